@@ -1,0 +1,37 @@
+/** GAUSS_SEIDEL: a relaxation sweep that uses new values as soon as they exist
+    With or without over-relaxation. Unlike a triangular solve, it walks whole rows. */
+#include "concepts.h"
+
+void gauss_seidel(Index lo, Index hi, Value *x, const Value *C, const Index *col)
+{
+    for (Index i = lo; i < hi; i++)
+        for (Index k = first(i); k < last(i); k++)
+            if (col[k] != i)
+                x[at(i)] -= C[k] * x[col[k]];
+}
+
+void gauss_seidel_by_residual(Index lo, Index hi, Value *x, const Value *b, const Value *C, const Index *col)
+{
+    for (Index i = lo; i < hi; i++) {
+        Value s = b[at(i)];
+        vxdotv(first(i), last(i), &s, C, x, col);
+        x[at(i)] += s * any(i);
+    }
+}
+
+void gauss_seidel_in_halves(Index lo, Index hi, Value *x, const Value *C, const Index *col)
+{
+    walks_rows_in_halves();
+    for (Index i = lo; i < hi; i++) {
+        Value s = start(i);
+        vxdotv(first(i), last(i), &s, C, x, col);
+        x[at(i)] = finish(s, i);
+    }
+}
+
+void gauss_seidel_on_grid(Index lo, Index hi, Index n, Value *x)
+{
+    for (Index i = lo; i < hi; i++)
+        for (Index j = 1; j < n; j++)
+            x[i * n + j] = term(x[i * n + j - 1], x[i * n + j + 1]);
+}

@@ -1,0 +1,15 @@
+/** ILU: an incomplete sparse factorisation
+    Earlier rows are subtracted from each row, and updates outside its pattern are dropped. */
+#include "concepts.h"
+
+void ilu(Index lo, Index hi, Value *C, const Index *col, const Index *position)
+{
+    eliminates_in_pattern();
+    for (Index i = lo; i < hi; i++)
+        for (Index k = first(i); k < last(i); k++) {
+            C[k] /= C[at(col[k])];
+            for (Index q = first(col[k]); q < last(col[k]); q++)
+                if (position[col[q]] >= 0)
+                    C[position[col[q]]] -= C[k] * C[q];
+        }
+}

@@ -1,0 +1,8 @@
+/** SPMV_COO: the product with a matrix of (row, column, value) triplets */
+#include "concepts.h"
+
+void spmv_coo(Index n, Value *a, const Value *b, const Value *C, const Index *row, const Index *col)
+{
+    for (Index k = 0; k < n; k++)
+        a[row[k]] += C[k] * b[col[k]];
+}

@@ -1,0 +1,11 @@
+/** SYRK: a dense matrix times its own transpose, as in a covariance
+    The whole result or one triangle. */
+#include "concepts.h"
+
+void syrk(Index n, Value *C, const Value *A)
+{
+    for (Index i = 0; i < n; i++)
+        for (Index j = 0; j < n; j++)
+            for (Index k = 0; k < n; k++)
+                C[i * n + j] += A[i * n + k] * A[j * n + k];
+}

@@ -1,0 +1,13 @@
+/** TRSV_ROW: a sparse triangular solve by rows
+    A product that reads the vector it writes; forward or backward. */
+#include "concepts.h"
+
+void trsv_row(Index lo, Index hi, Value *x, const Value *C, const Index *col)
+{
+    may_stop_on_errors();
+    for (Index i = lo; i < hi; i++) {
+        Value s = start(i);
+        vxdotv(first(i), last(i), &s, C, x, col);
+        x[at(i)] = finish(s, i);
+    }
+}

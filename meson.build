@@ -1,0 +1,18 @@
+project('splift', 'c', version: '0.1.0', meson_version: '>=1.0',
+        default_options: ['c_std=c11', 'warning_level=2', 'werror=true', 'buildtype=debugoptimized'])
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-Wmissing-prototypes', '-Wshadow', '-Wno-missing-field-initializers',
+                      language: 'c')
+root = include_directories('.')
+glib = dependency('glib-2.0', version: '>=2.70', include_type: 'system')
+jansson = dependency('jansson', include_type: 'system')
+
+subdir('runtime')
+subdir('recognizer')
+subdir('speculate')
+subdir('rewriter')
+subdir('cli')
+
+splift = executable('splift', cli_sources, dependencies: [rewriter, jansson],
+                    c_args: '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()))

@@ -1,0 +1,54 @@
+/* The concepts, read from C files, and the hierarchy that their calls form. */
+#pragma once
+
+#include "recognizer/nest.h"
+
+typedef struct Concept Concept;
+typedef struct Match Match;
+
+/* A call in a concept's text that asks for something which no pattern can say. See concepts/concepts.h. */
+typedef struct {
+    const char *name;
+    bool (*holds)(Match *match);
+    bool decides_alone; /* the loops of the text are documentation */
+    unsigned tolerates;
+    int weight;
+} Condition;
+
+enum { TOLERATES_EXITS = 1, TOLERATES_WORKSPACE = 2 };
+
+const Condition *condition_named(const char *name);
+
+/* One function of a concept's file. */
+typedef struct {
+    const Concept *concept;
+    const Function *function;
+    Nest *nest;
+    GPtrArray *conditions;
+    GPtrArray *lower; /* Concept: those that it calls */
+    unsigned tolerates;
+    bool is_decided_by_condition;
+    int depth;  /* loops around its deepest effect */
+    int weight; /* the heaviest form that fits names the loop */
+} Form;
+
+struct Concept {
+    const char *name, *summary, *description;
+    const char *text; /* of its file, after the description */
+    GPtrArray *forms;
+    GPtrArray *lower; /* Concept: those that any form calls */
+    const char *path;
+};
+
+typedef struct {
+    Arena *arena;
+    GPtrArray *concepts; /* by name */
+    GHashTable *blas;
+} Library;
+
+/* `folders` ends in a null pointer; the first is splift's own. */
+Library *library_load(Arena *arena, const char *const *folders, GError **error);
+const Concept *library_find(const Library *library, const char *name);
+
+/* A model of the standard BLAS routine of this name, for recognition only; or null. */
+const Function *library_blas(const Library *library, const char *name);

@@ -1,0 +1,147 @@
+/* Tells what each assignment of a nest does: set, add, or search for an extreme. */
+#include "recognizer/nest.h"
+
+static bool is_false(const Term *term)
+{
+    return term->kind == TERM_CONSTANT && term->value == 0;
+}
+
+/* A conjunction becomes one guard for each of its parts. */
+const Guard *guard_push(Nest *nest, const Guard *outer, const Term *test)
+{
+    if (test->kind == TERM_SELECT && (is_false(test->arg[1]) || is_false(test->arg[2]))) {
+        bool needs_first = is_false(test->arg[2]);
+        const Term *first = needs_first ? test->arg[0] : term_not(&nest->terms, test->arg[0]);
+        return guard_push(nest, guard_push(nest, outer, first), test->arg[needs_first ? 1 : 2]);
+    }
+    return test->kind == TERM_CONSTANT ? outer : NEW(nest->arena, Guard, test, outer);
+}
+
+bool effect_is_store(const Effect *effect)
+{
+    return effect->target->kind == TERM_LOAD && !effect->finish;
+}
+
+/* A new value that is taken when it beats the old one, or when its key beats the old one's key. */
+static void find_search(Nest *nest, Effect *effect, const Term *old)
+{
+    for (const Guard *guard = effect->guard; guard; guard = guard->outer) {
+        const Term *test = guard->test;
+        for (int side = 0; side < 2 && test->kind == TERM_LESS; side++) {
+            const Term *key = test->arg[side];
+            bool by_key = key != effect->value;
+            if (by_key && (!effect->carried || !effect->value->loops))
+                continue;
+            if (term_replace(&nest->terms, key, &effect->value, &old, 1) != test->arg[!side])
+                continue;
+            effect->kind = by_key ? (side ? EFFECT_MAX_AT : EFFECT_MIN_AT) : (side ? EFFECT_MAX : EFFECT_MIN);
+            effect->value = key;
+            effect->decided_by = test;
+            return;
+        }
+    }
+}
+
+void record_effect(Nest *nest, Effect effect, const Term *old)
+{
+    const Term *value = effect.value;
+    if (value == old)
+        return;
+    if (value->kind == TERM_SELECT && (value->arg[1] == old || value->arg[2] == old)) {
+        bool when_true = value->arg[2] == old;
+        effect.guard =
+            guard_push(nest, effect.guard, when_true ? value->arg[0] : term_not(&nest->terms, value->arg[0]));
+        effect.value = value->arg[when_true ? 1 : 2];
+        record_effect(nest, effect, old);
+        return;
+    }
+    const Term *added = term_add(&nest->terms, value, -1, old);
+    bool adds = effect.carried
+                    ? term_contains(old, effect.carried->head) && !term_contains(added, effect.carried->head)
+                    : term_factor_of(value, old) == 1;
+    if (adds) {
+        effect.kind = EFFECT_ADD;
+        effect.value = added;
+    } else {
+        find_search(nest, &effect, old);
+    }
+    g_ptr_array_add(nest->effects, arena_copy(nest->arena, &effect, sizeof effect));
+}
+
+/* A variable that is set whenever a search takes a new extreme remembers where that was. */
+static void join_search(const GPtrArray *searches, Effect *effect)
+{
+    FOR_ITEMS (const Effect, search, searches) {
+        for (const Guard *guard = effect->guard; guard; guard = guard->outer) {
+            if (guard->test != search->decided_by || effect->value == search->value || !effect->value->loops)
+                continue;
+            effect->kind = search->kind == EFFECT_MAX ? EFFECT_MAX_AT : EFFECT_MIN_AT;
+            effect->value = search->value;
+            effect->decided_by = guard->test;
+            return;
+        }
+    }
+}
+
+static void find_finish(const GPtrArray *stores, Effect *sum)
+{
+    FOR_ITEMS (const Effect, store, stores) {
+        if (store->loop->depth < sum->loop->depth && loop_at(sum->loop, store->loop->depth) == store->loop &&
+            term_contains(store->value, sum->carried->after)) {
+            sum->finish = store;
+            sum->target = store->target;
+            return;
+        }
+    }
+}
+
+static bool matters(const Effect *effect)
+{
+    if (!effect->carried)
+        return true;
+    if (effect->kind == EFFECT_ADD)
+        return effect->carried->role == ROLE_ACCUMULATOR;
+    return effect->kind != EFFECT_SET;
+}
+
+static void collect_loads(Nest *nest)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    FOR_ITEMS (const Effect, effect, nest->effects) {
+        term_collect(effect->value, seen, parts);
+        if (effect->target->kind == TERM_LOAD)
+            term_collect(effect->target->arg[0], seen, parts);
+        for (const Guard *guard = effect->guard; guard; guard = guard->outer)
+            term_collect(guard->test, seen, parts);
+    }
+    FOR_ITEMS (const Loop, loop, nest->loops)
+        FOR_ITEMS (const Term, test, loop->tests)
+            term_collect(test, seen, parts);
+    FOR_ITEMS (const Term, part, parts)
+        if (part->kind == TERM_LOAD)
+            g_ptr_array_add(nest->loads, (void *)part);
+}
+
+void settle_effects(Nest *nest)
+{
+    g_autoptr(GPtrArray) searches = g_ptr_array_new(), stores = g_ptr_array_new();
+    FOR_ITEMS (Effect, effect, nest->effects) {
+        if (effect->kind == EFFECT_MAX || effect->kind == EFFECT_MIN)
+            g_ptr_array_add(searches, effect);
+        if (effect_is_store(effect))
+            g_ptr_array_add(stores, effect);
+    }
+    GPtrArray *kept = arena_list(nest->arena);
+    FOR_ITEMS (Effect, effect, nest->effects) {
+        if (effect->kind == EFFECT_SET && !(effect->target->loops & 1U << effect->loop->depth))
+            join_search(searches, effect);
+        if (!matters(effect))
+            continue;
+        if (effect->carried && effect->kind == EFFECT_ADD)
+            find_finish(stores, effect);
+        g_ptr_array_add(kept, effect);
+    }
+    nest->effects = kept;
+    collect_loads(nest);
+}

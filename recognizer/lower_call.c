@@ -1,0 +1,100 @@
+/* Lowers calls. Functions of libm become expressions; all others are statements. */
+#include "recognizer/libc.h"
+#include "recognizer/lower.h"
+
+#include <string.h>
+
+#define BUILTIN "__builtin_"
+
+/* Also true of a library function that the program declares itself, as old code does. */
+static bool is_library(Lowering *lowering, CXCursor function)
+{
+    CXCursor definition = clang_getCursorDefinition(function);
+    return clang_Cursor_isNull(definition) || span_place(cursor_span(lowering, definition)).in_system_header;
+}
+
+static bool takes_numbers(CXCursor call)
+{
+    int count = clang_Cursor_getNumArguments(call);
+    for (int i = 0; i < count; i++) {
+        Type type = lower_type(cursor_type(clang_Cursor_getArgument(call, (unsigned)i)));
+        if (type == TYPE_OTHER || type == TYPE_PTR)
+            return false;
+    }
+    return count <= MAX_OPERANDS && lower_type(cursor_type(call)) != TYPE_OTHER;
+}
+
+static Expr *lower_math(Lowering *lowering, CXCursor cursor, const char *name)
+{
+    Expr call = {.kind = EX_MATH,
+                 .type = lower_type(cursor_type(cursor)),
+                 .text = name,
+                 .span = cursor_span(lowering, cursor)};
+    for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++)
+        call.arg[i] = lower_value(lowering, clang_Cursor_getArgument(cursor, (unsigned)i));
+    return expr_new(lowering->arena, call);
+}
+
+static Expr *lower_argument(Lowering *lowering, CXCursor argument)
+{
+    if (cursor_type(argument).kind != CXType_Record)
+        return lower_value(lowering, argument);
+    Expr *copy = new_record(lowering);
+    initialise(lowering,
+               variable_place(lowering, copy->var, cursor_type(argument), cursor_span(lowering, argument)),
+               cursor_type(argument), argument);
+    return copy;
+}
+
+/* printf writes through an argument only for %n, which a literal format shows. */
+static bool prints_literal(Lowering *lowering, CXCursor call, const char *name)
+{
+    int position = strcmp(name, "printf") == 0 ? 0 : strcmp(name, "fprintf") == 0 ? 1 : -1;
+    if (position < 0 || clang_Cursor_getNumArguments(call) <= position)
+        return false;
+    CXCursor format = without_wrappers(lowering, clang_Cursor_getArgument(call, (unsigned)position));
+    return format.kind == CXCursor_StringLiteral &&
+           !g_regex_match_simple("%[-+ #0-9.*$hljzt]*n", interned(clang_getCursorSpelling(format)),
+                                 G_REGEX_RAW, 0);
+}
+
+static void describe_callee(Lowering *lowering, CXCursor cursor, CXCursor function, Stmt *call)
+{
+    const char *name = interned(clang_getCursorSpelling(function));
+    call->name = g_str_has_prefix(name, BUILTIN) ? g_intern_string(name + strlen(BUILTIN)) : name;
+    call->is_library = is_library(lowering, function);
+    call->never_returns = (call->is_library && libc_never_returns(call->name)) ||
+                          strstr(interned(clang_getTypeSpelling(clang_getCursorType(function))), "noreturn");
+    call->only_reads =
+        call->is_library && (libc_only_reads(call->name) || prints_literal(lowering, cursor, call->name));
+}
+
+/* A struct's value is its address. */
+Expr *lower_call(Lowering *lowering, CXCursor cursor)
+{
+    CXCursor callee = children_of(lowering, cursor).at[0];
+    CXCursor function = clang_getCursorReferenced(without_wrappers(lowering, callee));
+    Stmt call = {.kind = ST_CALL,
+                 .span = cursor_span(lowering, cursor),
+                 .argument_count = clang_Cursor_getNumArguments(cursor)};
+    if (function.kind == CXCursor_FunctionDecl &&
+        without_wrappers(lowering, callee).kind == CXCursor_DeclRefExpr)
+        describe_callee(lowering, cursor, function, &call);
+    else
+        call.value = lower_value(lowering, callee);
+    if (call.is_library && libc_is_math(call.name) && takes_numbers(cursor))
+        return lower_math(lowering, cursor, call.name);
+    call.arguments = arena_alloc(lowering->arena, (size_t)(call.argument_count + 1) * sizeof(Expr *));
+    for (int i = 0; i < call.argument_count; i++)
+        call.arguments[i] = lower_argument(lowering, clang_Cursor_getArgument(cursor, (unsigned)i));
+    if (call.is_library && strcmp(call.name, "expect") == 0 && call.argument_count == 2)
+        return call.arguments[0];
+    Type type = lower_type(cursor_type(cursor));
+    Expr *result = expr_opaque(lowering->arena, type);
+    if (cursor_type(cursor).kind == CXType_Record)
+        result = call.arguments[call.argument_count++] = new_record(lowering);
+    else if (type != TYPE_OTHER)
+        result = call.target = new_temporary(lowering, type);
+    emit(lowering, call);
+    return result;
+}

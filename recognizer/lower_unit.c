@@ -1,0 +1,103 @@
+/* Lowers the functions of a translation unit. */
+#include "recognizer/lower.h"
+
+static void lower_parameters(Lowering *lowering, CXCursor cursor)
+{
+    Function *function = lowering->function;
+    for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++) {
+        CXCursor parameter = clang_Cursor_getArgument(cursor, (unsigned)i);
+        Var *var = lower_var(lowering, parameter);
+        CXType type = cursor_type(parameter);
+        var->is_restrict = clang_isRestrictQualifiedType(type);
+        /* Inlined, it is the address of the caller's copy; in its own function, that of the parameter. */
+        if (type.kind == CXType_Record) {
+            var->type = TYPE_PTR;
+            var->name = arena_printf(lowering->arena, "&%s", var->name);
+            g_hash_table_add(lowering->indirect, var);
+        }
+        g_ptr_array_add(function->parameters, var);
+        g_ptr_array_add(function->variables, var);
+    }
+    lowering->result = NULL;
+    if (clang_getCanonicalType(clang_getCursorResultType(cursor)).kind == CXType_Record) {
+        lowering->result = new_temporary(lowering, TYPE_PTR)->var;
+        g_hash_table_add(lowering->indirect, lowering->result);
+        g_ptr_array_add(function->parameters, lowering->result);
+    }
+}
+
+static bool has_error(const Lowering *lowering, Span span)
+{
+    for (guint i = 0; i < lowering->errors->len; i++) {
+        uint32_t offset = g_array_index(lowering->errors, uint32_t, i);
+        if (span.begin <= offset && offset <= span.end)
+            return true;
+    }
+    return false;
+}
+
+/* Statements may be missing from its tree, so it may take the address of any global. */
+static void distrust(Lowering *lowering, CXCursor function, const char *why)
+{
+    Place place = span_place(cursor_span(lowering, function));
+    lowering->is_partial = true;
+    if (why && !lowering->unit->first_error)
+        lowering->unit->first_error = arena_printf(lowering->arena, "%s:%d: %s", place.file, place.line, why);
+}
+
+static void lower_function(Lowering *lowering, CXCursor cursor)
+{
+    Arena *arena = lowering->arena;
+    g_autoptr(Arena) scratch = arena_new();
+    Span span = cursor_span(lowering, cursor);
+    if (has_error(lowering, span)) {
+        distrust(lowering, cursor, NULL);
+        return;
+    }
+    Block body = {0};
+    Function *function = NEW(
+        arena, Function, .name = interned(clang_getCursorSpelling(cursor)), .unit = lowering->unit,
+        .parameters = arena_list(arena), .variables = arena_list(arena), .layout = arena_list(arena),
+        .span = span, .is_static = clang_getCursorLinkage(cursor) == CXLinkage_Internal,
+        .is_inline = clang_Cursor_isFunctionInlined(cursor), .has_attributes = clang_Cursor_hasAttrs(cursor));
+    Lowering inner = *lowering;
+    inner.scratch = scratch;
+    inner.function = function;
+    inner.block = &body;
+    inner.anchor = span;
+    inner.indirect = arena_table(scratch, NULL, NULL);
+    inner.row_sizes = arena_table(scratch, g_str_hash, g_str_equal);
+    lower_parameters(&inner, cursor);
+    lower_stmt(&inner, last_child(&inner, cursor));
+    if (inner.too_deep) {
+        distrust(lowering, cursor, "the function nests too deeply");
+        return;
+    }
+    if (lowering->wants_layout)
+        note_function_layout(&inner, cursor);
+    function->body = body.first;
+    function->size = stmts_count(body.first);
+    g_ptr_array_add(lowering->unit->functions, function);
+    g_hash_table_insert(lowering->unit->by_name, (char *)function->name, function);
+}
+
+static void expose_global(G_GNUC_UNUSED void *offset, void *item, G_GNUC_UNUSED void *context)
+{
+    Var *var = item;
+    var->exposed |= var->storage == STORAGE_GLOBAL;
+}
+
+void lower_declarations(Lowering *lowering, CXCursor root)
+{
+    Children declarations = children_of(lowering, root);
+    for (int i = 0; i < declarations.count; i++) {
+        CXCursor cursor = declarations.at[i];
+        if (cursor.kind == CXCursor_VarDecl)
+            expose_all(lowering, cursor);
+        else if (cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor) &&
+                 !span_place(cursor_span(lowering, last_child(lowering, cursor))).in_system_header)
+            lower_function(lowering, cursor);
+    }
+    if (lowering->is_partial)
+        g_hash_table_foreach(lowering->vars, expose_global, NULL);
+}

@@ -1,0 +1,244 @@
+/* How the variables, ranges and subscripts of a nest move. */
+#include "recognizer/nest.h"
+
+const Loop *loop_at(const Loop *inner, int depth)
+{
+    while (inner && inner->depth > depth)
+        inner = inner->parent;
+    return inner;
+}
+
+static const Carried *carried_in(const Term *term, const Loop *loop)
+{
+    const Carried *carried = term->kind == TERM_CARRIED ? term->id : NULL;
+    return carried && carried->loop == loop ? carried : NULL;
+}
+
+/* The inner induction variable whose last value `term` is, give or take a constant. */
+static const Carried *left_by_inner_loop(const Term *term)
+{
+    if (term->kind == TERM_SUM && term->count == 1 && term->factor[0] == 1)
+        term = term->arg[0];
+    const Carried *inner = term->kind == TERM_AFTER ? term->id : NULL;
+    return inner && (inner->role == ROLE_INDUCTION || inner->role == ROLE_RUNNING) ? inner : NULL;
+}
+
+static bool reads_own_state(const Carried *carried)
+{
+    g_autoptr(GPtrArray) parts = term_parts(carried->next);
+    FOR_ITEMS (const Term, part, parts)
+        if (carried_in(part, carried->loop) && !carried_in(part, carried->loop)->step)
+            return true;
+    return false;
+}
+
+static Role role_of(const Carried *carried)
+{
+    const Carried *inner = left_by_inner_loop(carried->next);
+    if (carried->step)
+        return ROLE_INDUCTION;
+    if (inner && term_factor_of(inner->entry, carried->head) == 1)
+        return inner->after->loops == carried->head->loops && !inner->loop->has_moving_end ? ROLE_INDUCTION
+                                                                                           : ROLE_RUNNING;
+    if (carried->only_added_to)
+        return carried->var->type == TYPE_PTR ? ROLE_RUNNING : ROLE_ACCUMULATOR;
+    if (!reads_own_state(carried))
+        return ROLE_DELAYED;
+    return carried->next->kind == TERM_LOAD && !type_is_floating(carried->var->type) ? ROLE_CHASE
+                                                                                     : ROLE_RECURRENCE;
+}
+
+static void find_index(Loop *loop)
+{
+    FOR_ITEMS (const Term, test, loop->tests) {
+        g_autoptr(GPtrArray) parts = term_parts(test);
+        FOR_ITEMS (const Term, part, parts) {
+            const Carried *carried = carried_in(part, loop);
+            if (!carried || (carried->role != ROLE_INDUCTION && carried->role != ROLE_CHASE))
+                continue;
+            bool is_compared = test->count == 2 &&
+                               (term_factor_of(test->arg[0], part) || term_factor_of(test->arg[1], part));
+            if (!loop->index || is_compared)
+                loop->index = carried;
+            if (is_compared) {
+                loop->has_moving_end = (test->loops & ((1U << loop->depth) - 1)) != 0;
+                return;
+            }
+        }
+    }
+}
+
+void classify_loop(Nest *nest, Loop *loop, const GPtrArray *carried)
+{
+    FOR_ITEMS (Carried, each, carried) {
+        const Term *step = term_add(&nest->terms, each->next, -1, each->head);
+        if (!(step->loops >> loop->depth) && !type_is_floating(each->var->type))
+            each->step = step;
+    }
+    FOR_ITEMS (Carried, each, carried)
+        each->role = role_of(each);
+    find_index(loop);
+    const Carried *index = loop->index;
+    if (index && index->step && index->step->kind == TERM_CONSTANT)
+        loop->is_unrolled = ABS(index->step->value) > (index->var->type == TYPE_PTR ? 8 : 1);
+}
+
+static void add_indirect(Motion *motion, const Term *term)
+{
+    for (int i = 0; i < motion->count; i++)
+        if (motion->indirect[i] == term)
+            return;
+    if (motion->count < (int)G_N_ELEMENTS(motion->indirect))
+        motion->indirect[motion->count++] = term;
+}
+
+/* `budget` bounds the walk over a term whose parts are shared many times. */
+static void add_motion(Motion *motion, const Term *term, int *budget);
+
+/* A loop's index stands for itself, wherever it starts, unless it starts at a multiple of an outer one. */
+static bool start_counts(const Carried *carried)
+{
+    const Term *entry = carried->entry;
+    if (carried != carried->loop->index || carried->var->type == TYPE_PTR)
+        return true;
+    for (int i = 0; entry->kind == TERM_SUM && i < entry->count; i++)
+        if (entry->arg[i]->loops && (entry->arg[i]->kind == TERM_PRODUCT || ABS(entry->factor[i]) > 1))
+            return !carried->loop->has_clipped_end;
+    return entry->kind == TERM_PRODUCT && !carried->loop->has_clipped_end;
+}
+
+static void add_carried(Motion *motion, const Term *term, int *budget)
+{
+    const Carried *carried = term->id;
+    if (carried->role != ROLE_INDUCTION && carried->role != ROLE_CHASE) {
+        add_indirect(motion, term);
+        return;
+    }
+    motion->direct |= term->loops;
+    if (carried->role == ROLE_INDUCTION && start_counts(carried))
+        add_motion(motion, carried->entry, budget);
+}
+
+/* Under a flag, the arm that reads more indices is the one of interest. */
+static void add_unswitched(Motion *motion, const Term *select, int *budget)
+{
+    Motion yes = *motion, no = *motion;
+    add_motion(&yes, select->arg[1], budget);
+    add_motion(&no, select->arg[2], budget);
+    *motion = no.count > yes.count || (no.count == yes.count && no.direct > yes.direct) ? no : yes;
+}
+
+static void add_motion(Motion *motion, const Term *term, int *budget)
+{
+    if (!term->loops)
+        return;
+    bool is_hole = term->kind == TERM_APPLY && g_ascii_isalpha(*(const char *)term->id);
+    bool is_opaque = term->kind == TERM_AFTER || is_hole || (term->kind == TERM_APPLY && !term->count);
+    if (term->kind == TERM_CARRIED)
+        add_carried(motion, term, budget);
+    else if (is_opaque || (term->kind == TERM_LOAD && term->type != TYPE_PTR) || --*budget < 0)
+        add_indirect(motion, term);
+    else if (term->kind == TERM_SELECT && !term->arg[0]->loops)
+        add_unswitched(motion, term, budget);
+    else
+        for (int i = 0; i < term->count; i++)
+            add_motion(motion, term->arg[i], budget);
+}
+
+Motion motion_of(const Term *address)
+{
+    Motion motion = {0};
+    int budget = 500;
+    add_motion(&motion, address, &budget);
+    return motion;
+}
+
+/* A row's start, read once for the row, does not make the accesses along the row indirect. */
+bool is_indirect(const Term *load)
+{
+    Motion motion = motion_of(load->arg[0]);
+    for (int i = 0; i < motion.count; i++)
+        if (g_bit_storage(motion.indirect[i]->loops) >= g_bit_storage(load->loops))
+            return true;
+    return false;
+}
+
+static void add_row_dependence(Loop *loop, const Term *bound)
+{
+    Motion motion = motion_of(bound);
+    for (int i = 0; i < motion.count; i++)
+        if (!(motion.indirect[i]->loops >> loop->depth))
+            loop->row_of |= motion.indirect[i]->loops;
+}
+
+static bool has_select(const Term *test)
+{
+    g_autoptr(GPtrArray) parts = term_parts(test);
+    FOR_ITEMS (const Term, part, parts)
+        if (part->kind == TERM_SELECT && part->loops)
+            return true;
+    return false;
+}
+
+void settle_ranges(Nest *nest)
+{
+    FOR_ITEMS (Loop, loop, nest->loops) {
+        FOR_ITEMS (const Term, test, loop->tests) {
+            loop->has_clipped_end |= loop->tests->len > 1 || has_select(test);
+            add_row_dependence(loop, test);
+        }
+        if (!loop->index)
+            continue;
+        loop->starts_with = loop->index->entry->loops;
+        add_row_dependence(loop, loop->index->entry);
+        if (loop->index->role == ROLE_CHASE)
+            loop->row_of |= loop->starts_with;
+    }
+}
+
+static const Term *pointer_root(Nest *nest, const Term *pointer)
+{
+    const Carried *carried = pointer->id;
+    switch (pointer->kind) {
+    case TERM_SUM:
+        for (int i = 0; i < pointer->count; i++)
+            if (pointer->arg[i]->type == TYPE_PTR && pointer->factor[i] == 1)
+                return pointer_root(nest, pointer->arg[i]);
+        return pointer;
+    case TERM_CARRIED:
+    case TERM_AFTER:
+        return carried->role == ROLE_INDUCTION || carried->role == ROLE_RUNNING
+                   ? pointer_root(nest, carried->entry)
+                   : NULL;
+    case TERM_SELECT: return pointer_root(nest, pointer->arg[pointer->arg[1]->kind == TERM_CONSTANT ? 2 : 1]);
+    case TERM_LOAD: return pointer->loops ? array_of(nest, pointer) : pointer;
+    default: return pointer;
+    }
+}
+
+/* Nodes that links lead to have no root: their members form one array each. */
+const Term *array_of(Nest *nest, const Term *access)
+{
+    const Term *array = access->kind == TERM_LOAD ? g_hash_table_lookup(nest->arrays, access) : access;
+    if (array)
+        return array;
+    const Term *root = pointer_root(nest, access->arg[0]);
+    array = term_intern(
+        &nest->terms,
+        (Term){.kind = TERM_ADDRESS, .id = access->id, .value = 1, .arg = &root, .count = root != NULL});
+    g_hash_table_insert(nest->arrays, (void *)access, (void *)array);
+    return array;
+}
+
+const char *array_name(const Term *access)
+{
+    return access->kind == TERM_LOAD ? access->origin->array : ((const Var *)access->id)->name;
+}
+
+bool is_stored(Nest *nest, const Term *access)
+{
+    FOR_ITEMS (const Effect, effect, nest->effects)
+        if (effect_is_store(effect) && array_of(nest, effect->target) == array_of(nest, access))
+            return true;
+    return false;
+}

@@ -1,0 +1,137 @@
+/* The order of the passes, and the one that turns small aggregates into variables. */
+#include "recognizer/normalise.h"
+
+Stmt *normalise_function(Arena *arena, const Function *function, const Linker *linker)
+{
+    Stmt *body = stmts_copy(arena, function->body, NULL, NULL);
+    body = make_loops_of_jumps(arena, body);
+    body = expand_calls(arena, body, function, linker);
+    return remove_forward_jumps(arena, body);
+}
+
+bool is_local_to(const Var *var, const Stmt *loop)
+{
+    return var->storage == STORAGE_TEMPORARY ||
+           (var->storage == STORAGE_LOCAL && !loop->from_goto && span_contains(loop->span, var->declared));
+}
+
+typedef struct {
+    Arena *arena;
+    const Stmt *loop;
+    GHashTable *assignments; /* Var -> how many */
+    GHashTable *addresses;   /* Var -> the fixed address that it holds */
+    GHashTable *cells;       /* Var -> GPtrArray of the variables that it is split into */
+    GHashTable *whole;       /* Vars that cannot be split */
+} Splitter;
+
+/* The variable that `address` points into at a constant offset. */
+static Var *pointed_var(const Expr *address, int64_t *offset)
+{
+    bool is_displaced = address->op == OP_ADD && address->arg[1]->kind == EX_INT;
+    const Expr *base = is_displaced ? address->arg[0] : address;
+    *offset = is_displaced ? address->arg[1]->value : 0;
+    return base->kind == EX_ADDRESS ? base->var : NULL;
+}
+
+static bool count_assignment(Stmt *stmt, void *assignments)
+{
+    Var *var = stmt_assigned(stmt);
+    if (var)
+        g_hash_table_insert(assignments, var,
+                            GINT_TO_POINTER(GPOINTER_TO_INT(g_hash_table_lookup(assignments, var)) + 1));
+    return false;
+}
+
+/* Replaces each local pointer that only ever holds one variable's address by that address. */
+static Stmt *forward_addresses(Splitter *splitter, Stmt *list)
+{
+    for (Stmt **link = &list; *link;) {
+        Stmt *stmt = *link;
+        Var *var = stmt_assigned(stmt);
+        int64_t offset;
+        stmt->value = expr_substitute(splitter->arena, stmt->value, splitter->addresses);
+        if (stmt_is_store(stmt))
+            stmt->target = expr_substitute(splitter->arena, stmt->target, splitter->addresses);
+        for (int i = 0; i < stmt->argument_count; i++)
+            stmt->arguments[i] = expr_substitute(splitter->arena, stmt->arguments[i], splitter->addresses);
+        stmt->other = forward_addresses(splitter, stmt->other);
+        stmt->body = forward_addresses(splitter, stmt->body);
+        if (var && stmt->kind == ST_ASSIGN && pointed_var(stmt->value, &offset) && !var->exposed &&
+            is_local_to(var, splitter->loop) &&
+            GPOINTER_TO_INT(g_hash_table_lookup(splitter->assignments, var)) == 1) {
+            g_hash_table_insert(splitter->addresses, var, stmt->value);
+            *link = stmt->next;
+        } else {
+            link = &stmt->next;
+        }
+    }
+    return list;
+}
+
+/* The variable for the bytes that `load` reads, or null if they overlap another's. */
+static Var *cell_of(Splitter *splitter, const Expr *load, Var *whole, int64_t offset)
+{
+    if (load->is_volatile || load->type == TYPE_OTHER)
+        return NULL;
+    if (whole->type != TYPE_OTHER)
+        return whole->type == load->type && offset == 0 ? whole : NULL;
+    GPtrArray *cells = g_hash_table_lookup(splitter->cells, whole);
+    if (!cells)
+        g_hash_table_insert(splitter->cells, whole, cells = arena_list(splitter->arena));
+    FOR_ITEMS (Var, cell, cells) {
+        int64_t at;
+        pointed_var(cell->home, &at);
+        if (at < offset + type_size(load->type) && offset < at + type_size(cell->type))
+            return at == offset && cell->type == load->type ? cell : NULL;
+    }
+    Var *cell = arena_copy(splitter->arena, whole, sizeof *whole);
+    cell->name = span_text(splitter->arena, load->span);
+    cell->type = load->type;
+    cell->home = load->arg[0];
+    g_ptr_array_add(cells, cell);
+    return cell;
+}
+
+static void find_cells(Splitter *splitter, const Expr *expr)
+{
+    int64_t offset;
+    Var *var = expr && expr->kind == EX_LOAD ? pointed_var(expr->arg[0], &offset) : NULL;
+    if (!expr || (var && cell_of(splitter, expr, var, offset)))
+        return;
+    if (expr->kind == EX_ADDRESS)
+        g_hash_table_add(splitter->whole, expr->var);
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        find_cells(splitter, expr->arg[i]);
+}
+
+static bool find_cells_in(Stmt *stmt, void *splitter)
+{
+    find_cells(splitter, stmt->target);
+    find_cells(splitter, stmt->value);
+    for (int i = 0; i < stmt->argument_count; i++)
+        find_cells(splitter, stmt->arguments[i]);
+    return false;
+}
+
+static Expr *as_cell(Expr *expr, void *context)
+{
+    Splitter *splitter = context;
+    int64_t offset;
+    Var *var = expr->kind == EX_LOAD ? pointed_var(expr->arg[0], &offset) : NULL;
+    Var *cell =
+        var && !g_hash_table_contains(splitter->whole, var) ? cell_of(splitter, expr, var, offset) : NULL;
+    return cell ? expr_var(splitter->arena, cell) : expr;
+}
+
+Stmt *normalise_loop(Arena *arena, const Stmt *loop)
+{
+    g_autoptr(GHashTable) assignments = g_hash_table_new(NULL, NULL),
+                          addresses = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) cells = g_hash_table_new(NULL, NULL), whole = g_hash_table_new(NULL, NULL);
+    Splitter splitter = {arena, loop, assignments, addresses, cells, whole};
+    Stmt *copy = stmt_copy(arena, loop, NULL, NULL);
+    stmts_find(copy, count_assignment, assignments);
+    forward_addresses(&splitter, copy);
+    stmts_find(copy, find_cells_in, &splitter);
+    return stmt_copy(arena, copy, as_cell, &splitter);
+}

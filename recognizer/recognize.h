@@ -1,0 +1,37 @@
+/* Finds the idioms of a function, from its innermost loops outwards. */
+#pragma once
+
+#include "recognizer/match.h"
+#include "recognizer/normalise.h"
+
+typedef struct {
+    const char *role; /* the concept's name for it */
+    const char *name; /* the user's */
+    Type type;
+    Span where;
+} Operand;
+
+typedef struct Idiom Idiom;
+
+struct Idiom {
+    const Concept *concept;
+    const Form *form;
+    const Function *function;
+    const Stmt *loop;      /* normalised, on its own */
+    GPtrArray *operands;   /* Operand */
+    GPtrArray *parts;      /* Idiom: the loops inside it, and those that cross edges join to it */
+    const char *serves_as; /* "initialiser" or "remainder" of a neighbouring idiom, or null */
+    Obstacle obstacle;     /* makes it a near miss */
+    const char *storage;   /* how its matrix's rows are kept, if it walks rows */
+    int first_index;       /* of its outermost loop, or -1 if that is no constant */
+    bool is_unrolled;
+};
+
+typedef struct {
+    GPtrArray *idioms; /* outermost ones, in the order of the text; initialisers and remainders too */
+    GPtrArray *missed;
+} Findings;
+
+void recognize_function(Arena *arena, const Library *library, const Function *function, const Linker *linker,
+                        Findings *findings);
+const Operand *idiom_operand(const Idiom *idiom, const char *role);

@@ -1,0 +1,5 @@
+rewriter_sources = files(
+  'rewrite.c',
+)
+rewriter = declare_dependency(link_with: static_library('rewriter', rewriter_sources, dependencies: speculate),
+                        dependencies: speculate)

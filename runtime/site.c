@@ -1,0 +1,2 @@
+#include "runtime/splift.h"
+int __splift_version = 1;

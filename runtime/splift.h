@@ -1,0 +1,1 @@
+/* What rewritten code needs of the runtime. */
