@@ -26,6 +26,7 @@ Value magnitude(Value x);  /* x, or its absolute value */
 void may_stop_on_errors(void);   /* guarded exits and calls do not disturb it */
 void is_elementwise(void);       /* every statement of the loop keeps to its own elements */
 void has_square_blocks(void);    /* each entry of C is four or more values, for two or more sums */
+void corrects_by_residual(void); /* the old x[i] stays, beside a right-hand side from another array */
 void walks_rows_in_halves(void); /* two inner loops read x, and add into one place */
 void divides_by_pivots(void);    /* it stores quotients and no square roots; searches and exits are allowed */
 void keeps_its_factors(void);    /* A and B are not written; work arrays and exits are allowed */

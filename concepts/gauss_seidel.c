@@ -10,12 +10,13 @@ void gauss_seidel(Index lo, Index hi, Value *x, const Value *C, const Index *col
                 x[at(i)] -= C[k] * x[col[k]];
 }
 
-void gauss_seidel_by_residual(Index lo, Index hi, Value *x, const Value *b, const Value *C, const Index *col)
+void gauss_seidel_by_residual(Index lo, Index hi, Value *x, const Value *C, const Index *col)
 {
+    corrects_by_residual();
     for (Index i = lo; i < hi; i++) {
-        Value s = b[at(i)];
+        Value s = start(i);
         vxdotv(first(i), last(i), &s, C, x, col);
-        x[at(i)] += s * any(i);
+        x[at(i)] = finish(s, i);
     }
 }
 

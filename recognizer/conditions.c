@@ -56,6 +56,22 @@ static bool walks_rows_in_halves(Match *match)
     return false;
 }
 
+/* A solve in place starts from x[i] too, but has no other right-hand side beside it. */
+static bool corrects_by_residual(Match *match)
+{
+    const Effect *sum = match->effects[0], *store = sum->finish;
+    if (!store || (store->kind != EFFECT_ADD && !term_contains(store->value, store->target)))
+        return false;
+    g_autoptr(GPtrArray) parts = term_parts(store->value);
+    FOR_ITEMS (const Term, part, parts)
+        for (int i = 0;
+             part->kind == TERM_SUM && term_factor_of(part, sum->carried->after) && i < part->count; i++)
+            if (part->arg[i]->kind == TERM_LOAD && part->arg[i]->loops &&
+                !is_stored(match->nest, part->arg[i]))
+                return true;
+    return false;
+}
+
 static bool are_partners(Nest *nest, const Effect *a, const Effect *b)
 {
     return a->kind == EFFECT_ADD && b->kind == EFFECT_ADD && a->loop == b->loop && a->target != b->target &&
@@ -205,6 +221,7 @@ const Condition *condition_named(const char *name)
         {"may_stop_on_errors", NULL, false, TOLERATES_EXITS, 0},
         {"is_elementwise", is_elementwise, false, 0, 0},
         {"has_square_blocks", has_square_blocks, false, 0, 10},
+        {"corrects_by_residual", corrects_by_residual, false, 0, 10},
         {"walks_rows_in_halves", walks_rows_in_halves, false, 0, 10},
         {"adds_to_both_partners", adds_to_both_partners, true, 0, 0},
         {"divides_by_pivots", divides_by_pivots, false, FACTORISATION, 0},

@@ -134,6 +134,8 @@ static void add_motion(Motion *motion, const Term *term, int *budget)
         return;
     bool is_hole = term->kind == TERM_APPLY && g_ascii_isalpha(*(const char *)term->id);
     bool is_opaque = term->kind == TERM_AFTER || is_hole || (term->kind == TERM_APPLY && !term->count);
+    if (term->kind == TERM_LOAD && term->type == TYPE_PTR)
+        motion->through_pointers |= term->loops;
     if (term->kind == TERM_CARRIED)
         add_carried(motion, term, budget);
     else if (is_opaque || (term->kind == TERM_LOAD && term->type != TYPE_PTR) || --*budget < 0)

@@ -100,6 +100,7 @@ const Loop *loop_at(const Loop *inner, int depth);
 /* How a subscript changes: in step with some loops, and with values that it reads or computes. */
 typedef struct {
     LoopSet direct;
+    LoopSet through_pointers; /* those of them that pick a row from a table of pointers */
     int count;
     const Term *indirect[8];
 } Motion;

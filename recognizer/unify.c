@@ -140,17 +140,22 @@ static bool unify_subscript(Match *match, const Term *pattern, const Term *user)
     Motion wanted = motion_of(pattern), found = motion_of(user);
     Parts indices = {.count = 0}, rest = {.count = 0};
     LoopSet direct = mapped_loops(match, wanted.direct), moving = found.direct;
-    LoopSet free = row_origins(match, wanted.direct) | spare_loops(match), needed = 0;
+    LoopSet free = row_origins(match, wanted.direct) | spare_loops(match), needed = 0, looked_up = 0;
     for (int i = 0; i < wanted.count; i++) {
         const Term *part = wanted.indirect[i];
         if (part->kind == TERM_LOAD)
             add_part(&indices, part);
         else
             *(is_optional(part) ? &free : &needed) |= mapped_loops(match, part->loops);
+        if (is_hole(part, "first"))
+            looked_up |= mapped_loops(match, part->loops);
     }
-    for (int i = 0; i < found.count; i++)
+    looked_up &= ~found.through_pointers;
+    for (int i = 0; i < found.count; i++) {
         add_part(&rest, found.indirect[i]);
-    if (direct & ~found.direct || found.direct & ~(direct | free | needed) ||
+        looked_up &= ~found.indirect[i]->loops;
+    }
+    if (looked_up || direct & ~found.direct || found.direct & ~(direct | free | needed) ||
         !assign(match, unify_index, &indices, 0, &rest))
         return false;
     LoopSet indexed = 0;
