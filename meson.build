@@ -14,5 +14,11 @@ subdir('speculate')
 subdir('rewriter')
 subdir('cli')
 
-splift = executable('splift', cli_sources, dependencies: [rewriter, jansson],
-                    c_args: '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()))
+# The linker drops libclang from the first two, which use none of it.
+splift = executable('splift', 'cli/main.c', c_args: '-DIS_WRAPPER=0', dependencies: cli, install: true)
+splift_cc = executable('splift-cc', 'cli/main.c', c_args: '-DIS_WRAPPER=1', dependencies: cli, install: true)
+analyser = executable('splift-analyser', 'cli/analyser.c', dependencies: cli, install: true,
+                      install_dir: analyser_folder)
+install_subdir('concepts', install_dir: data_folder)
+
+import('pkgconfig').generate(libsplift, name: 'splift', description: 'Runtime for code rewritten by splift')

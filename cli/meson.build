@@ -1,1 +1,35 @@
-cli_sources = files('main.c')
+analyser_folder = get_option('libexecdir') / 'splift'
+data_folder = get_option('datadir') / 'splift'
+
+configure_file(output: 'paths.h', configuration: {
+  'VERSION': '"@0@"'.format(meson.project_version()),
+  'SOURCE_ROOT': '"@0@"'.format(meson.project_source_root()),
+  'PREFIX': '"@0@"'.format(get_option('prefix')),
+  'BIN_FOLDER': '"@0@"'.format(get_option('bindir')),
+  'LIB_FOLDER': '"@0@"'.format(get_option('libdir')),
+  'INCLUDE_FOLDER': '"@0@"'.format(get_option('includedir')),
+  'ANALYSER_FOLDER': '"@0@"'.format(analyser_folder),
+  'DATA_FOLDER': '"@0@"'.format(data_folder),
+  'HOST_MACRO': '"__@0@__"'.format(host_machine.cpu_family()),
+  'MULTIARCH': '"@0@-linux-gnu"'.format(host_machine.cpu_family()),
+})
+
+wrapper_sources = files('cc.c', 'command.c', 'home.c', 'link.c', 'screen.c')
+analyser_sources = files(
+  'analysis.c',
+  'dump.c',
+  'inputs.c',
+  'lift.c',
+  'options.c',
+  'profile.c',
+  'record.c',
+  'report.c',
+  'report_text.c',
+  'texts.c',
+  'workers.c',
+)
+cli_dependencies = [rewriter, jansson, dependency('threads')]
+cli = declare_dependency(
+  link_with: static_library('cli', wrapper_sources, analyser_sources, dependencies: cli_dependencies),
+  dependencies: cli_dependencies)
+install_data('supported.h', install_dir: data_folder)

@@ -35,6 +35,7 @@ recognizer_sources = files(
   'obstacle.c',
   'parse.c',
   'preprocess.c',
+  'process.c',
   'recognize.c',
   'source.c',
   'stmt.c',

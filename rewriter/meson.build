@@ -1,5 +1,6 @@
 rewriter_sources = files(
   'rewrite.c',
+  'splice.c',
 )
 rewriter = declare_dependency(link_with: static_library('rewriter', rewriter_sources, dependencies: speculate),
                         dependencies: speculate)

@@ -1,0 +1,234 @@
+#include "cli/cc.h"
+#include "cli/link.h"
+#include "cli/paths.h"
+#include "cli/screen.h"
+#include "recognizer/parse.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+/* Set for the compiler, which may be a wrapper that calls splift again. */
+#define DEPTH_VARIABLE "SPLIFT_CC_DEPTH"
+enum { MAX_DEPTH = 4 };
+
+/* These write or read files that are named after the output and describe its code. */
+#define SIDE_FILE_FLAGS                                                                                      \
+    "--coverage -coverage -fprofile-arcs -ftest-coverage -fprofile-*generate* -fprofile-*use* "              \
+    "-fauto-profile* -gsplit-dwarf* -save-temps* --save-temps*"
+
+typedef struct {
+    Arena *arena;
+    const Home *home;
+    GPtrArray *own_options; /* for the analyser */
+    const Command *command;
+    char **flags;
+} Wrapper;
+
+/* The wrapper is silent, as build systems read what a compiler prints. */
+static void log_line(const char *path, const char *message)
+{
+    const char *log = g_getenv("SPLIFT_LOG");
+    FILE *file = log ? fopen(log, "ae") : NULL;
+    if (file) {
+        fprintf(file, "%s: %s\n", path, message);
+        fclose(file);
+    }
+}
+
+/* A name under which child processes can open `file`. */
+static char *shared_name(Arena *arena, int file)
+{
+    fcntl(file, F_SETFD, 0);
+    return arena_printf(arena, "/dev/fd/%d", file);
+}
+
+static const Source *preprocess_with_header(const Wrapper *wrapper, const char *path)
+{
+    GPtrArray *flags = arena_list(wrapper->arena);
+    WORDS_ADD(flags, "-D__splift_host=" HOST_MACRO, "-include", wrapper->home->supported, "-include",
+              wrapper->home->header);
+    words_add(flags, (const char *const *)wrapper->flags);
+    g_autoptr(GError) error = NULL;
+    const Source *source = preprocess(
+        wrapper->arena, &(Compilation){path, NULL, wrapper->command->compiler, words_end(flags)}, &error);
+    if (!source)
+        log_line(path, error->message);
+    return source;
+}
+
+/* Returns the name of the edited text, or null if there is none. */
+static const char *run_analyser(const Wrapper *wrapper, const Source *source)
+{
+    Arena *arena = wrapper->arena;
+    int input = memory_file(arena), output = memory_file(arena), messages = memory_file(arena);
+    if (output < 0 || messages < 0 || write(input, source->text, source->length) != (ssize_t)source->length)
+        return NULL;
+    GPtrArray *words = arena_list(arena);
+    WORDS_ADD(words, wrapper->home->analyser, "lift", shared_name(arena, input));
+    g_ptr_array_extend(words, wrapper->own_options, NULL, NULL);
+    WORDS_ADD(words, "--");
+    words_add(words, (const char *const *)wrapper->flags);
+    int status = process_wait(process_start(words_end(words), NULL, output, messages, NULL));
+    const char *message = g_strchomp(memory_file_text(arena, messages, NULL));
+    /* The user should hear of a faulty profile or concept of theirs. */
+    if (WIFEXITED(status) && WEXITSTATUS(status) == 2 && wrapper->own_options->len)
+        g_printerr("%s\nsplift: warning: %s is compiled as it is\n", message, source->path);
+    log_line(source->path, *message ? message : "the analyser failed");
+    return status == 0 && lseek(output, 0, SEEK_END) > 0 ? shared_name(arena, output) : NULL;
+}
+
+static const char *lift(const Wrapper *wrapper, const char *path)
+{
+    const char *obstacle = flags_obstacle(wrapper->arena, wrapper->flags);
+    const char *flag = last_flag(wrapper->flags, SIDE_FILE_FLAGS " -M*");
+    if (flag)
+        obstacle = arena_printf(wrapper->arena, "splift cc replaces nothing under %s", flag);
+    else if (strcmp(path, "-") == 0 || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        obstacle = "not a regular file";
+    const Source *source = obstacle ? NULL : preprocess_with_header(wrapper, path);
+    if (source && has_own_loop(source))
+        return run_analyser(wrapper, source);
+    if (source || obstacle)
+        log_line(path, obstacle ? obstacle : "no loop");
+    return NULL;
+}
+
+static const char *output_of(const Wrapper *wrapper, const Argument *source)
+{
+    const Command *command = wrapper->command;
+    if (command->output || !command->stage)
+        return command->output ? command->output : "a.out";
+    g_autofree char *name = g_path_get_basename(source->word);
+    const char *dot = strrchr(name, '.');
+    return arena_printf(wrapper->arena, "%.*s.%s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name,
+                        strcmp(command->stage, "-S") == 0 ? "s" : "o");
+}
+
+/* The user's command with edited texts for its sources. With `only`, it has no other input. */
+static GPtrArray *second_command(const Wrapper *wrapper, GHashTable *edited, const Argument *only)
+{
+    GPtrArray *words = arena_list(wrapper->arena);
+    words_add(words, (const char *const *)wrapper->command->compiler);
+    FOR_ITEMS (const Argument, argument, wrapper->command->arguments) {
+        const char *text = g_hash_table_lookup(edited, argument);
+        if (argument->kind & (ARG_NOISE | ARG_OUTPUT) ||
+            (only && argument != only && argument->kind & (ARG_SOURCE | ARG_INPUT | ARG_PREPROCESSOR)))
+            continue;
+        if (text)
+            WORDS_ADD(words, "-x", "cpp-output", text, "-x",
+                      argument->language ? argument->language : "none");
+        else
+            argument_add(words, argument);
+    }
+    /* clang would expand `linux` and `unix` once more. */
+    WORDS_ADD(words, "-w", only ? "-undef" : NULL);
+    if (!wrapper->command->stage)
+        link_add_runtime(words, wrapper->command, wrapper->home->archive);
+    return words;
+}
+
+static void replace_output(const Wrapper *wrapper, GPtrArray *words, const char *output)
+{
+    Arena *arena = wrapper->arena;
+    GStatBuf status;
+    if (g_lstat(output, &status) != 0 || !S_ISREG(status.st_mode) || strcmp(output, "-") == 0)
+        return;
+    g_autofree char *folder = g_path_get_dirname(output);
+    const char *temporary = arena_printf(arena, "%s/.splift-%d-%08x", folder, getpid(), g_random_int());
+    int messages = memory_file(arena);
+    WORDS_ADD(words, "-o", temporary);
+    if (process_wait(process_start(words_end(words), NULL, messages, messages, NULL)) != 0 ||
+        g_rename(temporary, output) != 0) {
+        g_unlink(temporary);
+        log_line(output, arena_printf(arena, "the original stands, as the edited text did not build:\n%s",
+                                      memory_file_text(arena, messages, NULL)));
+    }
+}
+
+static void replace_outputs(const Wrapper *wrapper, GHashTable *edited)
+{
+    FOR_ITEMS (const Argument, argument, wrapper->command->arguments) {
+        if (!g_hash_table_contains(edited, argument))
+            continue;
+        const Argument *only = wrapper->command->stage ? argument : NULL;
+        replace_output(wrapper, second_command(wrapper, edited, only), output_of(wrapper, argument));
+        if (!only)
+            return;
+    }
+}
+
+/* A second link would find a pipe empty, and convert the edited text's encoding again. */
+static bool can_repeat(const Command *command)
+{
+    FOR_ITEMS (const Argument, argument, command->arguments)
+        if (!command->stage && matches_any(argument->word, "- @* /dev/* /proc/* -finput-charset=*"))
+            return false;
+    return true;
+}
+
+static int compile(const Wrapper *wrapper, char **original)
+{
+    g_autoptr(GError) error = NULL;
+    pid_t compiler = process_start(original, NULL, INHERITED, INHERITED, &error);
+    g_unsetenv("DEPENDENCIES_OUTPUT");
+    g_unsetenv("SUNPRO_DEPENDENCIES");
+    GHashTable *edited = arena_table(wrapper->arena, NULL, NULL);
+    FOR_ITEMS (Argument, argument, wrapper->command->arguments) {
+        const char *text = !error && argument->kind == ARG_SOURCE ? lift(wrapper, argument->word) : NULL;
+        if (text)
+            g_hash_table_insert(edited, argument, (char *)text);
+    }
+    int status = process_wait(compiler);
+    if (error)
+        g_printerr("%s\n", error->message);
+    if (status == 0)
+        replace_outputs(wrapper, edited);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+static bool is_disabled(void)
+{
+    const char *setting = g_getenv("SPLIFT_DISABLE");
+    return setting && *setting && strcmp(setting, "0") != 0;
+}
+
+int cc_main(Arena *arena, const Home *home, char **words)
+{
+    const char *depth_setting = g_getenv(DEPTH_VARIABLE);
+    long depth = depth_setting ? strtol(depth_setting, NULL, 10) : 0;
+    if (depth >= MAX_DEPTH) {
+        g_printerr("splift: error: the compiler leads back to splift; set SPLIFT_CC to a real compiler\n");
+        return 2;
+    }
+    Wrapper wrapper = {arena, home, arena_list(arena)};
+    words = words_end(take_own_options(arena, words, wrapper.own_options));
+    FOR_ITEMS (const char, option, wrapper.own_options) {
+        if (matches_any(option, "--mpi --offload")) {
+            g_printerr("splift: error: %s is not available in this version\n", option);
+            return 2;
+        }
+    }
+    const Command *command = wrapper.command =
+        command_parse(arena, words, depth ? (char *[]){"cc", NULL} : default_compiler(arena), NULL);
+    wrapper.flags = command_flags(arena, command);
+    g_setenv(DEPTH_VARIABLE, arena_printf(arena, "%ld", depth + 1), TRUE);
+    /* If the caller ignores it, no child's status can be had. */
+    signal(SIGCHLD, SIG_DFL);
+
+    GPtrArray *original = arena_list(arena);
+    bool builds = depth == 0 && !(command->kinds & ARG_QUERY);
+    words_add(original, (const char *const *)command->compiler);
+    words_add(original, (const char *const *)command->words);
+    if (builds && !command->stage && link_needs_runtime(arena, command))
+        link_add_runtime(original, command, home->archive);
+    char **vector = words_end(original);
+    if (builds && command->kinds & ARG_SOURCE && !is_disabled() && can_repeat(command))
+        return compile(&wrapper, vector);
+    execvp(vector[0], vector);
+    g_printerr("splift: error: cannot run %s: %s\n", vector[0], g_strerror(errno));
+    return 127;
+}

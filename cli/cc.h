@@ -1,0 +1,8 @@
+/* The compiler wrapper. It runs the user's command as given, so that messages, status and files on the side
+   are the compiler's own, and then swaps the output for one with the idioms replaced. */
+#pragma once
+
+#include "cli/home.h"
+
+/* `words` follow `splift cc`. Returns the exit status. */
+int cc_main(Arena *arena, const Home *home, char **words);

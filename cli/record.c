@@ -1,0 +1,159 @@
+#include "cli/record.h"
+#include "cli/inputs.h"
+
+#include <string.h>
+
+/* Generated code may have lines of megabytes. */
+enum { MAX_EXCERPT = 400 };
+
+json_t *json_text(const char *text)
+{
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    return valid ? json_string(valid) : NULL;
+}
+
+const char *field_text(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+int field_int(const json_t *object, const char *key)
+{
+    return (int)json_integer_value(json_object_get(object, key));
+}
+
+static json_t *place_record(const Analysis *analysis, Span span)
+{
+    Place place = span_place(span);
+    const Text *text = texts_get(analysis->texts, place.file);
+    g_autoptr(Arena) scratch = arena_new();
+    const char *line = text_line(scratch, text, place.line);
+    g_autofree char *before =
+        g_utf8_make_valid(line, MIN(texts_column(analysis->texts, span) - 1, (int)strlen(line)));
+    return json_pack("{so si si so}", "file", json_text(text->name), "line", place.line, "column",
+                     (int)g_utf8_strlen(before, -1) + 1, "text",
+                     json_text(arena_printf(scratch, "%.*s", MAX_EXCERPT, line)));
+}
+
+static json_t *idiom_record(const Analysis *analysis, const Idiom *idiom)
+{
+    json_t *record = place_record(analysis, idiom->loop->span), *operands = json_object(),
+           *parts = json_array();
+    FOR_ITEMS (const Operand, operand, idiom->operands)
+        json_object_set_new(operands, operand->role, json_text(operand->name));
+    FOR_ITEMS (const Idiom, part, idiom->parts)
+        json_array_append_new(parts, idiom_record(analysis, part));
+    json_object_update_new(
+        record, json_pack("{so si ss so so ss*}", "function", json_text(idiom->function->name), "end_line",
+                          span_end_line(idiom->loop->span), "concept", idiom->concept->name, "operands",
+                          operands, "parts", parts, "serves_as", idiom->serves_as));
+    return record;
+}
+
+static json_t *test_record(const Analysis *analysis, const Test *test)
+{
+    json_t *record = place_record(analysis, test->where), *arrays = json_array(), *causes = json_array();
+    FOR_ITEMS (const char, name, test->arrays)
+        json_array_append_new(arrays, json_text(name));
+    for (guint i = 0; test->forced_by && i < test->forced_by->len; i++)
+        json_array_append_new(causes, place_record(analysis, *(const Span *)test->forced_by->pdata[i]));
+    json_object_update_new(
+        record, json_pack("{ss so so}", "kind", test->kind, "arrays", arrays, "forced_by", causes));
+    return record;
+}
+
+static json_t *measure_record(const Analysis *analysis, Span span)
+{
+    const Profile *profile = analysis->run->options->profile;
+    Place place = span_place(span);
+    Measure sum;
+    if (!profile || !profile_find(profile, texts_get(analysis->texts, place.file)->name, place.line, &sum))
+        return NULL;
+    return json_pack("{sf sf sf sf sf sf so*}", "calls", sum.calls, "fast", sum.fast, "original",
+                     sum.original, "tests", sum.tests, "inspections", sum.inspections, "seconds", sum.seconds,
+                     "why", json_text(sum.why));
+}
+
+static json_t *plan_record(const Analysis *analysis, const Plan *plan)
+{
+    json_t *record = idiom_record(analysis, plan->idiom), *tests = json_array();
+    for (guint i = 0; !plan->keep_reason && i < plan->tests->len; i++)
+        json_array_append_new(tests, test_record(analysis, plan->tests->pdata[i]));
+    json_object_update_new(record,
+                           json_pack("{ss so* so* so so*}", "action", plan->keep_reason ? "keep" : "replace",
+                                     "reason", json_text(plan->keep_reason), "execution",
+                                     json_text(plan->keep_reason ? NULL : plan->execution), "tests", tests,
+                                     "profile", measure_record(analysis, plan->idiom->loop->span)));
+    return record;
+}
+
+static json_t *miss_record(const Analysis *analysis, const Idiom *miss)
+{
+    json_t *record = idiom_record(analysis, miss);
+    Span where = miss->obstacle.where.source ? miss->obstacle.where : miss->loop->span;
+    json_object_update_new(record, json_pack("{so so}", "obstacle", json_text(miss->obstacle.why), "at",
+                                             place_record(analysis, where)));
+    return record;
+}
+
+static void add_source(const Analysis *analysis, json_t *sources, const Idiom *idiom)
+{
+    const Text *text = texts_get(analysis->texts, span_place(idiom->loop->span).file);
+    json_auto_t *name = json_text(text->name);
+    if (!json_object_get(sources, json_string_value(name)))
+        json_object_set_new(sources, json_string_value(name),
+                            json_text(text->bytes + g_array_index(text->lines, uint32_t, 0)));
+}
+
+json_t *record_file(const Analysis *analysis, bool wants_sources)
+{
+    json_t *idioms = json_array(), *missed = json_array(), *sources = json_object();
+    FOR_ITEMS (const Plan, plan, analysis->plans) {
+        if (!plan->idiom->serves_as)
+            json_array_append_new(idioms, plan_record(analysis, plan));
+        if (wants_sources)
+            add_source(analysis, sources, plan->idiom);
+    }
+    FOR_ITEMS (const Idiom, miss, analysis->findings.missed) {
+        json_array_append_new(missed, miss_record(analysis, miss));
+        if (wants_sources)
+            add_source(analysis, sources, miss);
+    }
+    return json_pack("{so* so* so so so}", "error", json_text(analysis->error), "warning",
+                     json_text(analysis->warning), "idioms", idioms, "missed", missed, "sources", sources);
+}
+
+/* One macro call may spell several loops, so only what earlier files listed counts as seen. */
+static void add_unseen(Arena *arena, json_t *record, const json_t *file, const char *list, GHashTable *seen)
+{
+    FOR_JSON (item, json_object_get(file, list)) {
+        char *key = arena_printf(arena, "%s %s:%d:%d %s %s", list, field_text(item, "file"),
+                                 field_int(item, "line"), field_int(item, "column"),
+                                 field_text(item, "function"), field_text(item, "concept"));
+        const json_t *first = g_hash_table_lookup(seen, key);
+        if (first && first != file)
+            continue;
+        g_hash_table_insert(seen, key, (json_t *)file);
+        json_array_append(json_object_get(record, list), item);
+    }
+}
+
+json_t *record_join(Arena *arena, const GPtrArray *compilations, json_t *files)
+{
+    json_t *record = json_pack("{si s[] s[] s[] s{}}", "version", 1, "idioms", "missed", "files", "sources");
+    GHashTable *seen = arena_table(arena, g_str_hash, g_str_equal);
+    for (guint i = 0; i < compilations->len; i++) {
+        const Compilation *compilation = compilations->pdata[i];
+        const char *name = display_path(arena, compilation, compilation->path);
+        const json_t *file = json_array_get(files, i);
+        const char *error = json_is_null(file) ? arena_printf(arena, "%s: error: the analysis crashed", name)
+                                               : field_text(file, "error");
+        json_array_append_new(json_object_get(record, "files"),
+                              json_pack("{so so* ss*}", "file", json_text(name), "error", json_text(error),
+                                        "warning", field_text(file, "warning")));
+        add_unseen(arena, record, file, "idioms", seen);
+        add_unseen(arena, record, file, "missed", seen);
+        json_object_update(json_object_get(record, "sources"), json_object_get(file, "sources"));
+    }
+    return record;
+}
