@@ -153,7 +153,7 @@ Expr *expr_binary(Arena *arena, Op op, Type type, Expr *left, Expr *right)
     uint64_t folded;
     if (left->kind == EX_INT && right->kind == EX_INT && fold(op, left, right, &folded))
         return expr_int(arena, type, (int64_t)folded);
-    if (right->kind == EX_INT && left->type == type) {
+    if (right->kind == EX_INT && left->type == type && !type_is_floating(type)) {
         if (right->value == (op == OP_MUL) && (op == OP_ADD || op == OP_SUB || op == OP_MUL))
             return left;
         if (type == TYPE_PTR && left->op == OP_ADD && left->arg[1]->kind == EX_INT)
@@ -181,6 +181,17 @@ bool expr_equal(const Expr *a, const Expr *b)
         return false;
     return expr_equal(a->arg[0], b->arg[0]) && expr_equal(a->arg[1], b->arg[1]) &&
            expr_equal(a->arg[2], b->arg[2]);
+}
+
+Var *expr_holder(const Expr *place)
+{
+    if (place->kind == EX_VAR)
+        return place->var;
+    const Expr *address = place->arg[0];
+    while (address->op == OP_ADD)
+        address = address->arg[0];
+    return address->var && (address->kind == EX_ADDRESS || address->var->is_record_address) ? address->var
+                                                                                            : NULL;
 }
 
 const Expr *expr_find(const Expr *expr, ExprTest *test, void *context)

@@ -9,6 +9,7 @@ typedef struct {
     const Linker *linker;
     const Function *stack[MAX_DEPTH];
     int depth, budget, expansions;
+    bool is_beside_read; /* a call on the stack is */
 } Inliner;
 
 typedef struct {
@@ -37,6 +38,8 @@ static Expr *renamed(Expr *expr, void *context)
     Expansion *expansion = context;
     if (!expr->var)
         return expr;
+    if (expr->var->is_row_size)
+        return expr_opaque(expansion->arena, expr->type);
     Expr copy = *expr;
     copy.var = renamed_var(expansion, expr->var);
     return expr_new(expansion->arena, copy);
@@ -74,6 +77,21 @@ static bool adapt(Stmt *stmt, void *context)
     return false;
 }
 
+static bool writes_outside(Stmt *stmt, G_GNUC_UNUSED void *context)
+{
+    const Var *holder = stmt->target ? expr_holder(stmt->target) : NULL;
+    return stmt->target && (!holder || holder->storage >= STORAGE_STATIC_LOCAL);
+}
+
+/* Where C leaves the order of a call and its neighbours open, only the compiler knows which it takes. */
+static bool may_expand(const Inliner *inliner, const Stmt *call, const Function *callee)
+{
+    return !callee->is_opaque && (int)callee->parameters->len == call->argument_count &&
+           !call->is_beside_write &&
+           !((call->is_beside_read || inliner->is_beside_read) &&
+             stmts_find(callee->body, writes_outside, NULL));
+}
+
 static const Function *callee_of(const Inliner *inliner, const Stmt *call)
 {
     const Function *caller = inliner->stack[inliner->depth - 1];
@@ -85,7 +103,7 @@ static const Function *callee_of(const Inliner *inliner, const Stmt *call)
     for (int i = 0; i < inliner->depth; i++)
         if (inliner->stack[i] == callee)
             return NULL;
-    return callee && (int)callee->parameters->len == call->argument_count ? callee : NULL;
+    return callee && may_expand(inliner, call, callee) ? callee : NULL;
 }
 
 static Stmt *expand_list(Inliner *inliner, Stmt *list, bool in_loop);
@@ -106,9 +124,12 @@ static void expand(Inliner *inliner, const Stmt *call, const Function *callee, B
     }
     Stmt *body = stmts_copy(arena, callee->body, renamed, &expansion);
     stmts_find(body, adapt, &expansion);
+    bool was_beside_read = inliner->is_beside_read;
+    inliner->is_beside_read |= call->is_beside_read;
     inliner->stack[inliner->depth++] = callee;
     block_append(out, expand_list(inliner, make_loops_of_jumps(arena, body), true));
     inliner->depth--;
+    inliner->is_beside_read = was_beside_read;
     block_add(arena, out,
               (Stmt){.kind = ST_LABEL,
                      .name = renamed_label(&expansion, "%return"),

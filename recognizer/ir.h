@@ -41,7 +41,10 @@ typedef struct {
     Span declared;
     bool exposed; /* a pointer may reach it */
     bool is_volatile, is_restrict;
-    Expr *home; /* for a memory cell that is treated as a variable: its address */
+    bool is_record_address; /* a parameter that points to a struct argument's copy, or to the result */
+    bool is_row_size;       /* of a variable-length array: nothing assigns it */
+    bool is_jump_flag;      /* stands for a jump that could not become a branch */
+    Expr *home;             /* for a memory cell that is treated as a variable: its address */
 } Var;
 
 typedef enum {
@@ -106,6 +109,7 @@ Expr *expr_not(Arena *arena, Expr *operand);
 Expr *expr_binary(Arena *arena, Op op, Type type, Expr *left, Expr *right); /* folds integer constants */
 Expr *expr_select(Arena *arena, Expr *test, Expr *yes, Expr *no);
 bool expr_equal(const Expr *a, const Expr *b);
+Var *expr_holder(const Expr *place); /* the variable that it is, or lies in by its address; or null */
 bool op_compares(Op op);
 Op op_mirrored(Op op); /* a OP b is b MIRRORED a */
 Op op_negated(Op op);  /* but for NaN */
@@ -144,6 +148,8 @@ struct Stmt {
     bool never_returns;     /* a call */
     bool is_library;        /* a call of a function that the unit does not define */
     bool only_reads;        /* a call that changes nothing of the program's */
+    bool is_beside_read;    /* a call: C leaves open whether it comes before some read of memory */
+    bool is_beside_write;   /* the same, of a write */
     bool from_goto;         /* a loop that the user spelt with a label */
     const Function *origin; /* the callee that it was copied from */
     Stmt *next;
@@ -204,6 +210,7 @@ struct Function {
     int size; /* statements */
     Span span;
     bool is_static, is_inline, has_attributes;
+    bool is_opaque; /* a call of it may not do what its body says, so it is never expanded */
 };
 
 struct Unit {
@@ -211,6 +218,7 @@ struct Unit {
     const Source *source;
     GPtrArray *functions; /* those that lie outside system headers and were parsed without error */
     GHashTable *by_name;
+    bool sets_options;       /* by gcc's `optimize` attribute or pragma, which libclang does not show */
     const char *first_error; /* libclang's, outside system headers */
 };
 

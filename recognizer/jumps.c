@@ -52,14 +52,14 @@ static bool retarget(Stmt *stmt, void *labels)
     return false;
 }
 
-static void make_loop(Arena *arena, Stmt *label)
+/* `jumps` is how many lead back to the label. */
+static void make_loop(Arena *arena, Stmt *label, int jumps)
 {
     Stmt *last = NULL;
-    FOR_STMTS (stmt, label->next) {
-        if (breaks_out(stmt))
-            break;
-        if (count_jumps(stmt, label->name))
-            last = stmt;
+    for (Stmt *stmt = label->next; stmt && jumps > 0 && !breaks_out(stmt); stmt = stmt->next) {
+        int count = count_jumps(stmt, label->name);
+        last = count ? stmt : last;
+        jumps -= count;
     }
     if (!last)
         return;
@@ -73,16 +73,45 @@ static void make_loop(Arena *arena, Stmt *label)
     label->next = loop;
 }
 
-static bool make_loop_at(Stmt *stmt, void *arena)
+typedef struct {
+    Arena *arena;
+    GHashTable *jumps; /* label -> how many lead to it */
+} Structurer;
+
+static int jumps_to(const Structurer *structurer, const char *label)
 {
-    if (stmt->kind == ST_LABEL && stmt->name[0] != '%')
-        make_loop(arena, stmt);
+    return GPOINTER_TO_INT(g_hash_table_lookup(structurer->jumps, label));
+}
+
+static void add_jumps(const Structurer *structurer, const char *label, int count)
+{
+    g_hash_table_insert(structurer->jumps, (char *)label,
+                        GINT_TO_POINTER(jumps_to(structurer, label) + count));
+}
+
+static bool note_backward_jump(Stmt *stmt, void *context)
+{
+    Structurer *structurer = context;
+    if (stmt->kind == ST_LABEL ||
+        (stmt->kind == ST_GOTO && g_hash_table_contains(structurer->jumps, stmt->name)))
+        add_jumps(structurer, stmt->name, stmt->kind == ST_GOTO);
+    return false;
+}
+
+static bool make_loop_at(Stmt *stmt, void *context)
+{
+    Structurer *structurer = context;
+    if (stmt->kind == ST_LABEL)
+        make_loop(structurer->arena, stmt, jumps_to(structurer, stmt->name));
     return false;
 }
 
 Stmt *make_loops_of_jumps(Arena *arena, Stmt *list)
 {
-    stmts_find(list, make_loop_at, arena);
+    g_autoptr(GHashTable) jumps = g_hash_table_new(NULL, NULL);
+    Structurer structurer = {arena, jumps};
+    stmts_find(list, note_backward_jump, &structurer);
+    stmts_find(list, make_loop_at, &structurer);
     return list;
 }
 
@@ -153,23 +182,12 @@ static Stmt *fall_instead(Jump *jump, Stmt *list)
         return list;
     }
     Jump flagged = *jump;
-    flagged.flag = expr_var(
-        jump->arena, NEW(jump->arena, Var, .name = "%jumped", .type = TYPE_I32, .declared = stmt->span));
+    flagged.flag = expr_var(jump->arena, NEW(jump->arena, Var, .name = "%jumped", .type = TYPE_I32,
+                                             .declared = stmt->span, .is_jump_flag = true));
     Stmt *reset = set_flag(&flagged, stmt, false);
     *link = joined(
         reset, joined(flag_jumps(&flagged, stmt, false), unless_flag(&flagged, fall_instead(jump, rest))));
     return list;
-}
-
-typedef struct {
-    Arena *arena;
-    GHashTable *jumps; /* label -> how many lead to it */
-} Structurer;
-
-static void add_jumps(const Structurer *structurer, const char *label, int count)
-{
-    count += GPOINTER_TO_INT(g_hash_table_lookup(structurer->jumps, label));
-    g_hash_table_insert(structurer->jumps, (char *)label, GINT_TO_POINTER(count));
 }
 
 static bool note_jump(Stmt *stmt, void *structurer)
@@ -199,7 +217,7 @@ static bool resolve(const Structurer *structurer, GPtrArray *done, const char *l
 {
     if (done->len && ((Stmt *)done->pdata[done->len - 1])->kind == ST_LOOP)
         break_instead(structurer, ((Stmt *)done->pdata[done->len - 1])->body, label);
-    int missing = GPOINTER_TO_INT(g_hash_table_lookup(structurer->jumps, label));
+    int missing = jumps_to(structurer, label);
     guint from = done->len;
     while (in_loop && missing && from)
         missing -= count_jumps(done->pdata[--from], label);

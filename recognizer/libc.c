@@ -33,6 +33,13 @@ bool libc_is_exact_math(const char *name)
     return g_strv_contains(exact_math, libc_math_family(name));
 }
 
+bool libc_is_only_builtin(const char *name)
+{
+    static const char *const names[] = {"expect",   "trap",       "unreachable", "inf",
+                                        "huge_val", "isinf_sign", NULL};
+    return g_strv_contains(names, libc_is_math(name) ? libc_math_family(name) : name);
+}
+
 bool libc_never_returns(const char *name)
 {
     static const char *const names[] = {"exit",        "_exit",    "_Exit",      "abort",

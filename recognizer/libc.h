@@ -12,6 +12,9 @@ bool libc_is_exact_math(const char *name);
 /* `fabs` for `fabsf`, `fabsl` and `fabs`. Interned; null if it is no math function. */
 const char *libc_math_family(const char *name);
 
+/* Without `__builtin_` before it, the name is free for the program's own use. */
+bool libc_is_only_builtin(const char *name);
+
 bool libc_never_returns(const char *name);
 
 /* It writes nothing of the program's, but perhaps a stream's buffer, and calls nothing of the program's. */

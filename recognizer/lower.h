@@ -20,8 +20,8 @@ typedef struct {
     GArray *errors;   /* offsets */
     GHashTable *vars; /* by the offset of the first declaration */
     Function *function;
-    GHashTable *indirect; /* parameters that hold the address of their struct */
     GHashTable *row_sizes;
+    GPtrArray *unordered; /* calls, each with what is evaluated beside it */
     Var *result;
     Block *block;
     Span anchor;
@@ -59,7 +59,7 @@ Expr *variable_place(Lowering *lowering, Var *var, CXType type, Span span);
 Expr *address_of(Lowering *lowering, Expr *place);
 Expr *pointee_size(Lowering *lowering, CXCursor pointer);
 Expr *pointer_step(Lowering *lowering, Op op, Expr *pointer, Expr *count, Expr *size);
-void copy_record(Lowering *lowering, CXType type, Expr *to, Expr *from, Span span);
+void assign_record(Lowering *lowering, CXCursor target, CXCursor value);
 void initialise(Lowering *lowering, Expr *place, CXType type, CXCursor value);
 Expr *new_record(Lowering *lowering);
 
@@ -68,6 +68,17 @@ Expr *lower_value(Lowering *lowering, CXCursor cursor);
 void lower_effects(Lowering *lowering, CXCursor cursor);
 Expr *lower_unknown(Lowering *lowering, CXCursor cursor, const char *what);
 void expose_all(Lowering *lowering, CXCursor cursor);
+
+/* lower_order.c. Pass each operand of an operator or call through operands_add as soon as it is lowered. */
+typedef struct {
+    Lowering *lowering;
+    Stmt *start, *seen; /* the last statements before the first operand, and before the next */
+    Expr *values;       /* of the operands so far, as one tree */
+} Operands;
+
+Operands operands_begin(Lowering *lowering);
+Expr *operands_add(Operands *operands, Expr *value);
+void settle_order(Lowering *lowering); /* at the end of the function, when it is known what is exposed */
 
 /* lower_call.c */
 Expr *lower_call(Lowering *lowering, CXCursor cursor);

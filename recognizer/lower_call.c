@@ -30,8 +30,10 @@ static Expr *lower_math(Lowering *lowering, CXCursor cursor, const char *name)
                  .type = lower_type(cursor_type(cursor)),
                  .text = name,
                  .span = cursor_span(lowering, cursor)};
+    Operands operands = operands_begin(lowering);
     for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++)
-        call.arg[i] = lower_value(lowering, clang_Cursor_getArgument(cursor, (unsigned)i));
+        call.arg[i] =
+            operands_add(&operands, lower_value(lowering, clang_Cursor_getArgument(cursor, (unsigned)i)));
     return expr_new(lowering->arena, call);
 }
 
@@ -58,15 +60,20 @@ static bool prints_literal(Lowering *lowering, CXCursor call, const char *name)
                                  G_REGEX_RAW, 0);
 }
 
-static void describe_callee(Lowering *lowering, CXCursor cursor, CXCursor function, Stmt *call)
+/* Returns whether libc.h speaks for it. */
+static bool describe_callee(Lowering *lowering, CXCursor cursor, CXCursor function, Stmt *call)
 {
     const char *name = interned(clang_getCursorSpelling(function));
-    call->name = g_str_has_prefix(name, BUILTIN) ? g_intern_string(name + strlen(BUILTIN)) : name;
+    bool is_builtin = g_str_has_prefix(name, BUILTIN);
+    call->name = is_builtin ? g_intern_string(name + strlen(BUILTIN)) : name;
     call->is_library = is_library(lowering, function);
-    call->never_returns = (call->is_library && libc_never_returns(call->name)) ||
-                          strstr(interned(clang_getTypeSpelling(clang_getCursorType(function))), "noreturn");
+    bool is_standard = call->is_library && (is_builtin || !libc_is_only_builtin(name));
+    call->never_returns =
+        (is_standard && libc_never_returns(call->name)) ||
+        g_str_has_suffix(interned(clang_getTypeSpelling(clang_getCursorType(function))), "((noreturn))");
     call->only_reads =
-        call->is_library && (libc_only_reads(call->name) || prints_literal(lowering, cursor, call->name));
+        is_standard && (libc_only_reads(call->name) || prints_literal(lowering, cursor, call->name));
+    return is_standard;
 }
 
 /* A struct's value is its address. */
@@ -77,17 +84,20 @@ Expr *lower_call(Lowering *lowering, CXCursor cursor)
     Stmt call = {.kind = ST_CALL,
                  .span = cursor_span(lowering, cursor),
                  .argument_count = clang_Cursor_getNumArguments(cursor)};
+    bool is_standard = false;
     if (function.kind == CXCursor_FunctionDecl &&
         without_wrappers(lowering, callee).kind == CXCursor_DeclRefExpr)
-        describe_callee(lowering, cursor, function, &call);
+        is_standard = describe_callee(lowering, cursor, function, &call);
     else
         call.value = lower_value(lowering, callee);
-    if (call.is_library && libc_is_math(call.name) && takes_numbers(cursor))
+    if (is_standard && libc_is_math(call.name) && takes_numbers(cursor))
         return lower_math(lowering, cursor, call.name);
     call.arguments = arena_alloc(lowering->arena, (size_t)(call.argument_count + 1) * sizeof(Expr *));
+    Operands operands = operands_begin(lowering);
     for (int i = 0; i < call.argument_count; i++)
-        call.arguments[i] = lower_argument(lowering, clang_Cursor_getArgument(cursor, (unsigned)i));
-    if (call.is_library && strcmp(call.name, "expect") == 0 && call.argument_count == 2)
+        call.arguments[i] =
+            operands_add(&operands, lower_argument(lowering, clang_Cursor_getArgument(cursor, (unsigned)i)));
+    if (is_standard && strcmp(call.name, "expect") == 0)
         return call.arguments[0];
     Type type = lower_type(cursor_type(cursor));
     Expr *result = expr_opaque(lowering->arena, type);

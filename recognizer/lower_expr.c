@@ -90,6 +90,15 @@ static Expr *converted(Arena *arena, Type type, Expr *operand)
     return is_complex(type) && !is_complex(operand->type) ? operand : expr_cast(arena, type, operand);
 }
 
+/* clang widens an integer operand to a complex number and gcc does not, so it is left to the compiler. */
+static Expr *lower_operand(Lowering *lowering, CXCursor cursor)
+{
+    while (is_complex(lower_type(cursor_type(cursor))) && is_implicit_cast(lowering, cursor) &&
+           !is_complex(lower_type(cursor_type(last_child(lowering, cursor)))))
+        cursor = last_child(lowering, cursor);
+    return lower_value(lowering, cursor);
+}
+
 /* The new value of `place OP= operand`. */
 static Expr *updated(Lowering *lowering, CXCursor target, Op op, Expr *place, Expr *operand)
 {
@@ -116,12 +125,15 @@ static Expr *lower_assignment(Lowering *lowering, CXCursor cursor, bool is_used)
 {
     Children sides = children_of(lowering, cursor);
     if (cursor_type(cursor).kind == CXType_Record) {
-        initialise(lowering, lower_place(lowering, sides.at[0]), cursor_type(cursor), sides.at[1]);
+        assign_record(lowering, sides.at[0], sides.at[1]);
         return expr_opaque(lowering->arena, TYPE_OTHER);
     }
-    Expr *value = lower_value(lowering, sides.at[1]);
-    Expr *place = lower_place(lowering, sides.at[0]);
     Op op = binary_op(clang_getCursorBinaryOperatorKind(cursor));
+    Operands operands = operands_begin(lowering);
+    Expr *value =
+        operands_add(&operands, (op == OP_NONE ? lower_value : lower_operand)(lowering, sides.at[1]));
+    Expr *place = lower_place(lowering, sides.at[0]);
+    operands_add(&operands, op == OP_NONE ? place->arg[0] : place);
     if (op != OP_NONE)
         value = updated(lowering, sides.at[0], op, place, value);
     return assign(lowering, place, value, cursor_span(lowering, cursor), is_used);
@@ -200,8 +212,9 @@ static Expr *lower_arithmetic(Lowering *lowering, CXCursor cursor, Op op, Type t
 {
     Arena *arena = lowering->arena;
     Children sides = children_of(lowering, cursor);
-    Expr *left = lower_value(lowering, sides.at[0]);
-    Expr *right = lower_value(lowering, sides.at[1]);
+    Operands operands = operands_begin(lowering);
+    Expr *left = operands_add(&operands, lower_operand(lowering, sides.at[0]));
+    Expr *right = operands_add(&operands, lower_operand(lowering, sides.at[1]));
     if (type == TYPE_PTR)
         return left->type == TYPE_PTR
                    ? pointer_step(lowering, op, left, right, pointee_size(lowering, sides.at[0]))

@@ -32,8 +32,7 @@ Expr *variable_place(Lowering *lowering, Var *var, CXType type, Span span)
         return load(lowering, type, variable_address(lowering, var), var->name, span);
     Expr *place = expr_var(lowering->arena, var);
     place->span = span;
-    return g_hash_table_contains(lowering->indirect, var) ? load(lowering, type, place, var->name, span)
-                                                          : place;
+    return var->is_record_address ? load(lowering, type, place, var->name, span) : place;
 }
 
 Expr *address_of(Lowering *lowering, Expr *place)
@@ -68,9 +67,10 @@ static Expr *row_size(Lowering *lowering, CXCursor pointer)
     char *key = arena_printf(lowering->scratch, "%u %d", array->declared.begin, levels);
     Var *size = g_hash_table_lookup(lowering->row_sizes, key);
     if (!size) {
-        size = NEW(lowering->arena, Var,
-                   .name = arena_printf(lowering->arena, "sizeof(%.*s%s)", levels, "****", array->name),
-                   .type = TYPE_I64, .storage = STORAGE_LOCAL, .declared = array->declared);
+        size =
+            NEW(lowering->arena, Var,
+                .name = arena_printf(lowering->arena, "sizeof(%.*s%s)", levels, "****", array->name),
+                .type = TYPE_I64, .storage = STORAGE_LOCAL, .is_row_size = true, .declared = array->declared);
         g_hash_table_insert(lowering->row_sizes, key, size);
     }
     return expr_var(lowering->arena, size);
@@ -114,16 +114,30 @@ static Expr *lower_subscript(Lowering *lowering, CXCursor cursor)
     int base = lower_type(cursor_type(children.at[0])) == TYPE_PTR ? 0 : 1;
     if (lower_type(cursor_type(children.at[base])) != TYPE_PTR)
         return NULL;
-    Expr *pointer = lower_value(lowering, children.at[base]);
-    Expr *index = lower_value(lowering, children.at[!base]);
+    Operands operands = operands_begin(lowering);
+    Expr *pointer = operands_add(&operands, lower_value(lowering, children.at[base]));
+    Expr *index = operands_add(&operands, lower_value(lowering, children.at[!base]));
     Expr *address = pointer_step(lowering, OP_ADD, pointer, index, pointee_size(lowering, children.at[base]));
     return load(lowering, cursor_type(cursor), address, array_name(lowering, children.at[base]),
                 cursor_span(lowering, cursor));
 }
 
+/* Generated code reads whole, aligned scalars only. */
+static bool is_plain_field(CXCursor field)
+{
+    long long alignment = clang_Type_getAlignOf(cursor_type(field));
+    return !clang_Cursor_isBitField(field) &&
+           (alignment <= 0 ||
+            (clang_Type_getAlignOf(cursor_type(clang_getCursorSemanticParent(field))) >= alignment &&
+             clang_Cursor_getOffsetOfField(field) / 8 % alignment == 0));
+}
+
 static Expr *lower_member(Lowering *lowering, CXCursor cursor)
 {
     CXCursor holder = last_child(lowering, cursor), field = clang_getCursorReferenced(cursor);
+    while (holder.kind == CXCursor_MemberRefExpr &&
+           clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(cursor_type(holder))))
+        holder = last_child(lowering, holder);
     CXType record = cursor_type(holder);
     bool by_pointer = lower_type(record) == TYPE_PTR;
     if (by_pointer)
@@ -141,11 +155,11 @@ static Expr *lower_member(Lowering *lowering, CXCursor cursor)
     Expr *place = load(lowering, cursor_type(cursor), displaced(lowering, base, bits / 8), array,
                        cursor_span(lowering, cursor));
     place->text = name;
-    /* Generated code reads whole, aligned scalars only. */
-    if (clang_Cursor_isBitField(field) ||
-        (place->type != TYPE_OTHER &&
-         clang_Type_getAlignOf(record) < clang_Type_getAlignOf(cursor_type(cursor))))
+    if (!is_plain_field(field)) {
         place->type = TYPE_OTHER;
+        place->arg[0] =
+            expr_cast(lowering->arena, TYPE_PTR, expr_cast(lowering->arena, TYPE_OTHER, place->arg[0]));
+    }
     return place;
 }
 
@@ -213,7 +227,7 @@ static enum CXVisitorResult add_member(CXCursor field, CXClientData members)
 {
     Member member = {cursor_type(field), interned(clang_getCursorSpelling(field)),
                      clang_Cursor_getOffsetOfField(field) / 8};
-    if (clang_Cursor_isBitField(field))
+    if (!is_plain_field(field))
         member.type.kind = CXType_Invalid;
     g_array_append_val((GArray *)members, member);
     return CXVisit_Continue;
@@ -244,14 +258,27 @@ static Expr *member_place(Lowering *lowering, const Expr *record, const Member *
     return place;
 }
 
+/* The copy may overwrite what its addresses are read from, as in `*p = *p->next`. */
+static Expr *pinned(Lowering *lowering, Expr *place)
+{
+    if (place->kind != EX_LOAD || !expr_has_kind(place->arg[0], EX_LOAD))
+        return place;
+    Expr copy = *place;
+    copy.arg[0] = new_temporary(lowering, TYPE_PTR);
+    emit_assign(lowering, copy.arg[0], place->arg[0], place->span);
+    return expr_new(lowering->arena, copy);
+}
+
 /* `to` and `from` are places. What cannot be split into scalars stays one assignment of TYPE_OTHER. */
-void copy_record(Lowering *lowering, CXType type, Expr *to, Expr *from, Span span)
+static void copy_record(Lowering *lowering, CXType type, Expr *to, Expr *from, Span span)
 {
     g_autoptr(GArray) members = members_of(type);
     if (!members->len || clang_Type_getSizeOf(type) > (long long)MAX_COPIED_MEMBERS * 8) {
         emit_assign(lowering, to, from, span);
         return;
     }
+    to = pinned(lowering, to);
+    from = pinned(lowering, from);
     for (guint i = 0; i < members->len; i++) {
         const Member *member = &g_array_index(members, Member, i);
         copy_record(lowering, member->type, member_place(lowering, to, member),
@@ -259,19 +286,45 @@ void copy_record(Lowering *lowering, CXType type, Expr *to, Expr *from, Span spa
     }
 }
 
-/* Only a list that gives every member, in order and with all its braces, is taken apart. */
+static bool is_scalar(CXType type)
+{
+    return !is_array(type) && lower_type(type) != TYPE_OTHER;
+}
+
+/* A list is taken apart only if it goes in order, has all its braces, and leaves out nothing but scalars. */
 static bool is_plain_list(Lowering *lowering, const GArray *members, Children values)
 {
-    if (!members->len || (guint)values.count != members->len)
+    if (!members->len || (guint)values.count > members->len)
         return false;
+    for (guint i = (guint)values.count; i < members->len; i++)
+        if (!is_scalar(g_array_index(members, Member, i).type))
+            return false;
     for (int i = 0; i < values.count; i++) {
         CXType type = g_array_index(members, Member, i).type;
         char first = lowering->source->text[cursor_span(lowering, values.at[i]).begin];
-        bool is_scalar = !is_array(type) && lower_type(type) != TYPE_OTHER;
-        if (cursor_type(values.at[i]).kind == CXType_Void || is_scalar == (first == '{'))
+        if (cursor_type(values.at[i]).kind == CXType_Void || is_scalar(type) == (first == '{') ||
+            (values.at[i].kind == CXCursor_StringLiteral && lower_type(type) != TYPE_PTR))
             return false;
     }
     return true;
+}
+
+static Expr *record_place(Lowering *lowering, CXType type, CXCursor value)
+{
+    Expr *place = load(lowering, type, lower_address(lowering, value), array_name(lowering, value),
+                       cursor_span(lowering, value));
+    place->is_volatile = clang_isVolatileQualifiedType(cursor_type(without_wrappers(lowering, value)));
+    return place;
+}
+
+void assign_record(Lowering *lowering, CXCursor target, CXCursor value)
+{
+    Operands operands = operands_begin(lowering);
+    Expr *to = lower_place(lowering, target);
+    operands_add(&operands, to->arg[0]);
+    Expr *from = record_place(lowering, cursor_type(target), value);
+    operands_add(&operands, from->arg[0]);
+    copy_record(lowering, cursor_type(target), to, from, from->span);
 }
 
 void initialise(Lowering *lowering, Expr *place, CXType type, CXCursor value)
@@ -284,14 +337,16 @@ void initialise(Lowering *lowering, Expr *place, CXType type, CXCursor value)
             emit_assign(lowering, place, lower_unknown(lowering, value, "an initialiser list"), span);
             return;
         }
-        for (int i = 0; i < values.count; i++) {
+        for (int i = 0; i < (int)members->len; i++) {
             const Member *member = &g_array_index(members, Member, i);
-            initialise(lowering, member_place(lowering, place, member), member->type, values.at[i]);
+            Expr *part = member_place(lowering, place, member);
+            if (i < values.count)
+                initialise(lowering, part, member->type, values.at[i]);
+            else
+                emit_assign(lowering, part, expr_int(lowering->arena, TYPE_I32, 0), span);
         }
     } else if (type.kind == CXType_Record) {
-        Expr *from = load(lowering, type, lower_address(lowering, value), array_name(lowering, value), span);
-        from->is_volatile = clang_isVolatileQualifiedType(cursor_type(without_wrappers(lowering, value)));
-        copy_record(lowering, type, place, from, span);
+        copy_record(lowering, type, place, record_place(lowering, type, value), span);
     } else {
         emit_assign(lowering, place, lower_value(lowering, value), span);
     }

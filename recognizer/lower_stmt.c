@@ -28,6 +28,13 @@ static const char *new_label(Lowering *lowering)
     return g_intern_string(arena_printf(lowering->scratch, "%%%d", ++lowering->labels));
 }
 
+/* With `__label__`, a function may have several labels of one name. */
+static const char *label_name(Lowering *lowering, CXCursor label)
+{
+    return g_intern_string(arena_printf(lowering->scratch, "%s:%u", interned(clang_getCursorSpelling(label)),
+                                        location_offset(clang_getCursorLocation(label))));
+}
+
 static void emit_jump(Lowering *lowering, StmtKind kind, const char *label, Span span)
 {
     emit(lowering, (Stmt){.kind = kind, .name = label, .span = span});
@@ -276,10 +283,11 @@ static void lower_by_kind(Lowering *lowering, CXCursor cursor)
         break;
     case CXCursor_ContinueStmt: emit_jump(lowering, ST_GOTO, lowering->jumps.on_continue, span); break;
     case CXCursor_GotoStmt:
-        emit_jump(lowering, ST_GOTO, interned(clang_getCursorSpelling(last_child(lowering, cursor))), span);
+        emit_jump(lowering, ST_GOTO,
+                  label_name(lowering, clang_getCursorReferenced(last_child(lowering, cursor))), span);
         break;
     case CXCursor_LabelStmt:
-        emit_jump(lowering, ST_LABEL, interned(clang_getCursorSpelling(cursor)), span);
+        emit_jump(lowering, ST_LABEL, label_name(lowering, cursor), span);
         lower_stmt(lowering, last_child(lowering, cursor));
         break;
     default:

@@ -13,7 +13,7 @@ static void lower_parameters(Lowering *lowering, CXCursor cursor)
         if (type.kind == CXType_Record) {
             var->type = TYPE_PTR;
             var->name = arena_printf(lowering->arena, "&%s", var->name);
-            g_hash_table_add(lowering->indirect, var);
+            var->is_record_address = true;
         }
         g_ptr_array_add(function->parameters, var);
         g_ptr_array_add(function->variables, var);
@@ -21,7 +21,7 @@ static void lower_parameters(Lowering *lowering, CXCursor cursor)
     lowering->result = NULL;
     if (clang_getCanonicalType(clang_getCursorResultType(cursor)).kind == CXType_Record) {
         lowering->result = new_temporary(lowering, TYPE_PTR)->var;
-        g_hash_table_add(lowering->indirect, lowering->result);
+        lowering->result->is_record_address = true;
         g_ptr_array_add(function->parameters, lowering->result);
     }
 }
@@ -45,6 +45,27 @@ static void distrust(Lowering *lowering, CXCursor function, const char *why)
         lowering->unit->first_error = arena_printf(lowering->arena, "%s:%d: %s", place.file, place.line, why);
 }
 
+/* An attribute such as `weak` or `target` lets a call do something other than the body says. */
+static bool has_telling_attribute(Lowering *lowering, CXCursor function)
+{
+    static const char *const harmless =
+        "^_*(always_inline|noinline|noclone|noipa|gnu_inline|unused|maybe_unused|used|pure|const|hot|cold|"
+        "flatten|"
+        "nonnull|nothrow|leaf|artificial|malloc|warn_unused_result|deprecated|visibility|format|noreturn)_*$";
+    Children children = children_of(lowering, function);
+    int seen = 0;
+    for (int i = 0; i < children.count; i++) {
+        if (!clang_isAttribute(children.at[i].kind))
+            continue;
+        Span span = cursor_span(lowering, children.at[i]);
+        span.end = source_token(lowering->source, span.begin).end;
+        if (!g_regex_match_simple(harmless, span_text(lowering->scratch, span), G_REGEX_RAW, 0))
+            return true;
+        seen++;
+    }
+    return !seen && clang_Cursor_hasAttrs(function); /* as `#pragma weak` leaves it */
+}
+
 static void lower_function(Lowering *lowering, CXCursor cursor)
 {
     Arena *arena = lowering->arena;
@@ -65,14 +86,16 @@ static void lower_function(Lowering *lowering, CXCursor cursor)
     inner.function = function;
     inner.block = &body;
     inner.anchor = span;
-    inner.indirect = arena_table(scratch, NULL, NULL);
     inner.row_sizes = arena_table(scratch, g_str_hash, g_str_equal);
+    inner.unordered = arena_list(scratch);
     lower_parameters(&inner, cursor);
     lower_stmt(&inner, last_child(&inner, cursor));
     if (inner.too_deep) {
         distrust(lowering, cursor, "the function nests too deeply");
         return;
     }
+    settle_order(&inner);
+    function->is_opaque = lowering->unit->sets_options || has_telling_attribute(&inner, cursor);
     if (lowering->wants_layout)
         note_function_layout(&inner, cursor);
     function->body = body.first;
@@ -89,6 +112,11 @@ static void expose_global(G_GNUC_UNUSED void *offset, void *item, G_GNUC_UNUSED 
 
 void lower_declarations(Lowering *lowering, CXCursor root)
 {
+    const char *text = lowering->source->text;
+    lowering->unit->sets_options =
+        strstr(text, "optimize") &&
+        g_regex_match_simple("\\boptimize\\s*\\(\\s*[\"0-9]|__optimize__|GCC\\s+optimize", text, G_REGEX_RAW,
+                             0);
     Children declarations = children_of(lowering, root);
     for (int i = 0; i < declarations.count; i++) {
         CXCursor cursor = declarations.at[i];

@@ -24,6 +24,7 @@ recognizer_sources = files(
   'lower_cursor.c',
   'lower_expr.c',
   'lower_layout.c',
+  'lower_order.c',
   'lower_place.c',
   'lower_stmt.c',
   'lower_unit.c',

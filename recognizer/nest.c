@@ -8,6 +8,7 @@ typedef struct {
     Nest *nest;
     GHashTable *values;  /* Var -> Term */
     GHashTable *carried; /* Var -> its Carried in the innermost loop that changes it */
+    GHashTable *own_flags;
     Loop *loop;
     const Guard *guard, *loop_guard;
     const Stmt *stmt;
@@ -131,8 +132,19 @@ static const Term *evaluate(Evaluator *evaluator, const Expr *expr)
     }
 }
 
+/* A flag that is raised, and was not cleared inside the nest, stands for a jump out of it. */
+static void note_jump_flag(Evaluator *evaluator, const Var *flag, const Term *value)
+{
+    if (!value->value)
+        g_hash_table_add(evaluator->own_flags, (void *)flag);
+    else if (!g_hash_table_contains(evaluator->own_flags, flag))
+        disturb(evaluator, "it may end early, by a jump", true);
+}
+
 static void assign(Evaluator *evaluator, const Expr *target, const Term *value)
 {
+    if (target->kind == EX_VAR && target->var->is_jump_flag)
+        note_jump_flag(evaluator, target->var, value);
     const Term *old = evaluate(evaluator, target);
     Effect effect = {.target = old,
                      .value = value,
@@ -336,7 +348,8 @@ Nest *nest_of(Arena *arena, const Stmt *loop, bool is_concept)
     Nest *nest = NEW(arena, Nest, arena, terms_new(arena), NULL, arena_list(arena), arena_list(arena),
                      arena_list(arena), arena_list(arena), arena_table(arena, NULL, NULL), is_concept);
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL), carried = g_hash_table_new(NULL, NULL);
-    Evaluator evaluator = {.nest = nest, .values = values, .carried = carried};
+    Evaluator evaluator = {
+        .nest = nest, .values = values, .carried = carried, .own_flags = arena_table(arena, NULL, NULL)};
     evaluate_loop(&evaluator, loop);
     if (evaluator.too_deep)
         return NULL;

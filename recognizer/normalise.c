@@ -132,6 +132,8 @@ Stmt *normalise_loop(Arena *arena, const Stmt *loop)
     Stmt *copy = stmt_copy(arena, loop, NULL, NULL);
     stmts_find(copy, count_assignment, assignments);
     forward_addresses(&splitter, copy);
+    if (g_hash_table_size(addresses)) /* once more, for uses that come before the assignment in the text */
+        forward_addresses(&splitter, copy);
     stmts_find(copy, find_cells_in, &splitter);
     return stmt_copy(arena, copy, as_cell, &splitter);
 }

@@ -19,9 +19,20 @@ static const char *const gcc_shim[] = {
 
 /* Only these change what the text means or how data is laid out. */
 static const char *const language_flags[] = {
-    "-std=",           "-ansi",           "-m32",           "-m64",
-    "-funsigned-char", "-fsigned-char",   "-fshort-enums",  "-fshort-wchar",
-    "-fpack-struct",   "-fms-extensions", "-mms-bitfields", "-fno-builtin",
+    "-std=",
+    "-ansi",
+    "-m32",
+    "-m64",
+    "-funsigned-char",
+    "-fsigned-char",
+    "-fshort-enums",
+    "-fshort-wchar",
+    "-fpack-struct",
+    "-fms-extensions",
+    "-mms-bitfields",
+    "-fno-builtin",
+    "-fno-signed-char",
+    "-fno-unsigned-char",
 };
 
 static GPtrArray *clang_arguments(Arena *arena, const Source *source, char *const *flags)

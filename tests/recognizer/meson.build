@@ -1,0 +1,14 @@
+recognizer_support = declare_dependency(
+  sources: files('support.c'),
+  compile_args: '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+  dependencies: [recognizer, dependency('check', include_type: 'system')])
+
+foreach name : ['exact']
+  test('recognizer ' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: recognizer_support),
+       suite: 'recognizer', timeout: 300)
+endforeach
+
+markers = executable('test_markers', 'test_markers.c', dependencies: recognizer_support)
+corpus = meson.project_source_root() / 'corpus'
+test('recognizer corpus', markers, args: [corpus / 'idioms', corpus / 'apps', corpus / 'traps'],
+     suite: 'recognizer', timeout: 300)
