@@ -22,7 +22,5 @@ analyser = executable('splift-analyser', 'cli/analyser.c', dependencies: cli, in
 install_subdir('concepts', install_dir: data_folder)
 
 import('pkgconfig').generate(libsplift, name: 'splift', description: 'Runtime for code rewritten by splift')
-splift = executable('splift', cli_sources, dependencies: [rewriter, jansson],
-                    c_args: '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()))
 
 subdir('tests/recognizer')
