@@ -23,33 +23,41 @@ Value any(Index i, ...);   /* the same, and it may read through indices; as a lo
 Value magnitude(Value x);  /* x, or its absolute value */
 
 /* Conditions, called before the loop, for what no pattern can say. */
-void may_stop_on_errors(void);   /* guarded exits and calls do not disturb it */
-void is_elementwise(void);       /* every statement of the loop keeps to its own elements */
-void has_square_blocks(void);    /* each entry of C is four or more values, for two or more sums */
-void corrects_by_residual(void); /* the old x[i] stays, beside a right-hand side from another array */
-void walks_rows_in_halves(void); /* two inner loops read x, and add into one place */
-void divides_by_pivots(void);    /* it stores quotients and no square roots; searches and exits are allowed */
-void keeps_its_factors(void);    /* A and B are not written; work arrays and exits are allowed */
+void may_stop_on_errors(void);    /* guarded exits and calls do not disturb it */
+void is_elementwise(void);        /* every statement of the loop keeps to its own elements */
+void has_square_blocks(void);     /* each entry of C is four or more values, for two or more sums */
+void corrects_by_residual(void);  /* the old x[i] stays, beside a right-hand side from another array */
+void walks_rows_in_halves(void);  /* two inner loops read x, and add into one place */
+void follows_links(void);         /* the second loop walks a linked list */
+void restarts_at_first_row(void); /* each run of the inner loop starts at the same element of the result */
+void has_vectors_inside(void);    /* the first loop of the text is not the user's outermost */
+void divides_by_pivots(void); /* it stores quotients and no square roots; searches and exits are allowed */
+void keeps_its_factors(void); /* A and B are not written; work arrays and exits are allowed */
 
 /* These decide alone, as real instances vary too much for one text. The loops after them are examples. */
-void eliminates_left(void);       /* columns that the nest has made are subtracted from a work vector */
-void eliminates_right(void);      /* the pivot's row is subtracted from other rows, whose pattern grows */
-void eliminates_in_pattern(void); /* the same through a table of positions, or with no growth */
-void adds_to_both_partners(
-    void);               /* one value is added to one place and taken from another of the same array */
-void is_irregular(void); /* it stores real numbers, uses an index, and holds no other idiom */
+void eliminates_left(void);          /* columns that the nest has made are subtracted from a work vector */
+void eliminates_right(void);         /* the pivot's row is subtracted from other rows, whose pattern grows */
+void eliminates_in_pattern(void);    /* the same through a table of positions, or with no growth */
+void gathers_from_neighbours(void);  /* each result reads one array through several indices */
+void adds_into_several_places(void); /* each iteration adds into one array through several indices */
+void is_irregular(void);             /* it stores real numbers, uses an index, and holds no other idiom */
 
 /* The concepts that others are built from. A call of one is an edge of the hierarchy. */
 void vmap(Index lo, Index hi, Value *x);
 void vaxpy(Index lo, Index hi, Value *y, Value u, const Value *x);
 void vsum(Index lo, Index hi, Value *s, const Value *x);
-void vdot(Index lo, Index hi, Value *s, const Value *x, const Value *y);
+void vdot(Index lo, Index hi, Value *s, const Value *x, const Value *y, Index stride);
 void vgather(Index lo, Index hi, Value *x, const Value *y, const Index *ix);
 void vscatter(Index lo, Index hi, Value *x, const Index *ix, const Value *y);
 void vxaaddsv(Index lo, Index hi, Value *x, const Index *ix, Value u, const Value *v);
+void vxmuladd(Index lo, Index hi, Value *x, const Value *y, const Value *z, const Index *iz);
 void vxsum(Index lo, Index hi, Value *s, const Value *y, const Index *ix);
 void vxdotv(Index lo, Index hi, Value *s, const Value *y, const Value *z, const Index *iz);
 void histogram(Index lo, Index hi, Index *count, const Index *bin);
+void spmv_coo(Index lo, Index hi, Value *a, const Value *b, const Value *C, const Index *row,
+              const Index *col);
 void mxfv(Index lo, Index hi, Value *a, const Value *b, const Value *C, const Index *col);
 void vmxf(Index lo, Index hi, Value *a, const Value *C, const Index *col);
+void trsv_col(Index lo, Index hi, Value *x, const Value *C, const Index *col);
 void gemv(Index m, Index n, Value *y, const Value *A, const Value *x);
+void gemv_by_columns(Index m, Index n, Value *y, const Value *A, const Value *x);

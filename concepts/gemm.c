@@ -5,7 +5,5 @@
 void gemm(Index n, Value *C, const Value *A, const Value *B)
 {
     for (Index i = 0; i < n; i++)
-        for (Index j = 0; j < n; j++)
-            for (Index k = 0; k < n; k++)
-                C[i * n + j] += A[i * n + k] * B[k * n + j];
+        gemv_by_columns(n, n, C + i * n, B, A + i * n);
 }

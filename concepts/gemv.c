@@ -5,6 +5,11 @@
 void gemv(Index m, Index n, Value *y, const Value *A, const Value *x)
 {
     for (Index i = 0; i < m; i++)
-        for (Index j = 0; j < n; j++)
-            y[i] += A[i * n + j] * x[j];
+        vdot(0, n, &y[i], A + i * n, x, 1);
+}
+
+void gemv_by_columns(Index m, Index n, Value *y, const Value *A, const Value *x)
+{
+    for (Index j = 0; j < n; j++)
+        vaxpy(0, m, y, x[j], A + j * m);
 }

@@ -8,8 +8,6 @@ void ilu(Index lo, Index hi, Value *C, const Index *col, const Index *position)
     for (Index i = lo; i < hi; i++)
         for (Index k = first(i); k < last(i); k++) {
             C[k] /= C[at(col[k])];
-            for (Index q = first(col[k]); q < last(col[k]); q++)
-                if (position[col[q]] >= 0)
-                    C[position[col[q]]] -= C[k] * C[q];
+            vxaaddsv(first(col[k]), last(col[k]), C, position, -C[k], C);
         }
 }

@@ -2,13 +2,12 @@
     Each pivot's row and column update the rest of the matrix at once, and add to its pattern. */
 #include "concepts.h"
 
-void lu_right(Index lo, Index hi, Value *C, const Index *down, const Index *right)
+void lu_right(Index lo, Index hi, Value *C, const Index *down, const Index *position)
 {
     eliminates_right();
     for (Index i = lo; i < hi; i++)
         for (Index l = down[at(i)]; l >= 0; l = down[l]) {
             C[l] /= C[at(i)];
-            for (Index u = right[at(i)]; u >= 0; u = right[u])
-                C[at(l + u)] -= C[l] * C[u];
+            vxaaddsv(first(i), last(i), C, position, -C[l], C);
         }
 }

@@ -4,7 +4,7 @@
 void prefix_sum(Index lo, Index hi, Value *sum)
 {
     for (Index i = lo; i < hi; i++)
-        sum[i + 1] = sum[i] + term(i);
+        sum[i + 1] = sum[i] + term(any(i));
 }
 
 void prefix_sum_in_place(Index lo, Index hi, Value *sum)
@@ -17,6 +17,6 @@ void prefix_sum_in_variable(Index lo, Index hi, Value *sum, Value total)
 {
     for (Index i = lo; i < hi; i++) {
         sum[i] = total + maybe(i);
-        total += term(i);
+        total += term(any(i));
     }
 }

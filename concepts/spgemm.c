@@ -8,6 +8,5 @@ void spgemm(Index lo, Index hi, Value *work, const Value *A, const Index *acol, 
     keeps_its_factors();
     for (Index i = lo; i < hi; i++)
         for (Index k = first(i); k < last(i); k++)
-            for (Index q = first(acol[k]); q < last(acol[k]); q++)
-                work[bcol[q] + (Index)any(i)] += A[k] * B[q];
+            vxaaddsv(first(acol[k]), last(acol[k]), work + (Index)any(i), bcol, A[k], B);
 }

@@ -4,16 +4,21 @@
 
 void spmm(Index lo, Index hi, Index m, Value *a, const Value *b, const Value *C, const Index *col)
 {
-    for (Index i = lo; i < hi; i++)
-        for (Index k = first(i); k < last(i); k++)
-            for (Index v = 0; v < m; v++)
-                a[at(i) * m + v] += C[k] * b[col[k] * m + v];
+    for (Index v = 0; v < m; v++)
+        mxfv(lo, hi, a + v * hi, b + v * hi, C, col);
 }
 
 void spmm_scattered(Index lo, Index hi, Index m, Value *a, const Value *b, const Value *C, const Index *col)
 {
     for (Index i = lo; i < hi; i++)
         for (Index k = first(i); k < last(i); k++)
-            for (Index v = 0; v < m; v++)
-                a[col[k] * m + v] += C[k] * b[at(i) * m + v];
+            vaxpy(0, m, a + col[k] * m, C[k], b + at(i) * m);
+}
+
+void spmm_scattered_by_vectors(Index lo, Index hi, Index m, Value *a, const Value *b, const Value *C,
+                               const Index *col)
+{
+    for (Index v = 0; v < m; v++)
+        for (Index i = lo; i < hi; i++)
+            vxaaddsv(first(i), last(i), a + v * hi, col, b[at(i) + v * hi], C);
 }

@@ -6,9 +6,15 @@ void spmv_bsr(Index lo, Index hi, Index size, Value *a, const Value *b, const Va
 {
     for (Index i = lo; i < hi; i++)
         for (Index k = first(i); k < last(i); k++)
-            for (Index r = 0; r < (Index)any(i, k); r++)
-                for (Index c = 0; c < (Index)any(i, k); c++)
-                    a[at(i) + r] += C[(k * size + r) * size + c] * b[col[k] * size + c];
+            gemv((Index)any(i, k), (Index)any(i, k), a + at(i), C + k * size * size, b + col[k] * size);
+}
+
+void spmv_bsr_with_rows_written_out(Index lo, Index hi, Index size, Value *a, const Value *b, const Value *C,
+                                    const Index *col)
+{
+    for (Index i = lo; i < hi; i++)
+        for (Index k = first(i); k < last(i); k++)
+            vaxpy(0, size, a + at(i), b[col[k]], C + k * size * size);
 }
 
 void spmv_bsr_written_out(Index lo, Index hi, Value *a, const Value *b, const Value *C, const Index *col)

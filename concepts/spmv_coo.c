@@ -1,8 +1,9 @@
 /** SPMV_COO: the product with a matrix of (row, column, value) triplets */
 #include "concepts.h"
 
-void spmv_coo(Index n, Value *a, const Value *b, const Value *C, const Index *row, const Index *col)
+void spmv_coo(Index lo, Index hi, Value *a, const Value *b, const Value *C, const Index *row,
+              const Index *col)
 {
-    for (Index k = 0; k < n; k++)
+    for (Index k = lo; k < hi; k++)
         a[row[k]] += C[k] * b[col[k]];
 }

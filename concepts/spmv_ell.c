@@ -5,6 +5,11 @@
 void spmv_ell(Index n, Index width, Value *a, const Value *b, const Value *C, const Index *col)
 {
     for (Index i = 0; i < n; i++)
-        for (Index k = 0; k < width; k++)
-            a[at(i)] += C[i * width + k] * b[col[i * width + k]];
+        vxdotv(0, width, &a[at(i)], C + i * width, b, col + i * width);
+}
+
+void spmv_ell_by_columns(Index n, Index width, Value *a, const Value *b, const Value *C, const Index *col)
+{
+    for (Index k = 0; k < width; k++)
+        vxmuladd(0, n, a, C + k * n, b, col + k * n);
 }

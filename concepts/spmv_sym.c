@@ -9,3 +9,12 @@ void spmv_sym(Index lo, Index hi, Value *a, const Value *b, const Value *C, cons
         vxaaddsv(first(i), last(i), a, col, term(i), C);
     }
 }
+
+void spmv_sym_of_triplets(Index n, Value *a, const Value *b, const Value *C, const Index *row,
+                          const Index *col)
+{
+    for (Index k = 0; k < n; k++) {
+        a[row[k]] += C[k] * b[col[k]];
+        a[col[k]] += C[k] * b[row[k]];
+    }
+}

@@ -11,3 +11,11 @@ void trsv_row(Index lo, Index hi, Value *x, const Value *C, const Index *col)
         x[at(i)] = finish(s, i);
     }
 }
+
+void trsv_row_of_blocks(Index lo, Index hi, Index size, Value *x, const Value *C, const Index *col)
+{
+    may_stop_on_errors();
+    for (Index i = lo; i < hi; i++)
+        for (Index k = first(i); k < last(i); k++)
+            gemv((Index)any(i, k), (Index)any(i, k), x + at(i), C + k * size * size, x + col[k] * size);
+}

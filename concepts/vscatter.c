@@ -8,9 +8,9 @@ void vscatter(Index lo, Index hi, Value *x, const Index *ix, const Value *y)
         x[ix[i]] = y[i];
 }
 
-/* The value may be computed, as when a permutation is inverted. */
+/* The value may be constant or computed, as when a permutation is inverted. */
 void vscatter_computed(Index lo, Index hi, Value *x, const Index *ix)
 {
     for (Index i = lo; i < hi; i++)
-        x[ix[i]] = term(i);
+        x[ix[i]] = maybe(i);
 }

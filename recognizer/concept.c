@@ -58,7 +58,7 @@ static Concept *describe(Loader *loader, const char *path, const char *text, GEr
     Concept *concept =
         NEW(arena, Concept, arena_printf(arena, "%s", fields[1]), arena_printf(arena, "%s", fields[2]),
             arena_printf(arena, "%s", fields[3]), arena_printf(arena, "%s", fields[4]), arena_list(arena),
-            arena_list(arena), arena_printf(arena, "%s", path));
+            arena_list(arena), arena_list(arena), arena_printf(arena, "%s", path));
     g_ptr_array_add(loader->library->concepts, concept);
     g_hash_table_insert(loader->by_file, (char *)concept->path, concept);
     return concept;
@@ -146,8 +146,7 @@ static bool read_call(Stmt *stmt, void *context)
         list_add_once(form->concept->lower, lower);
     }
     if (condition) {
-        form->tolerates |= condition->tolerates;
-        form->is_decided_by_condition |= condition->decides_alone;
+        form->traits |= condition->traits;
         g_ptr_array_add(form->conditions, (void *)condition);
     }
     return false;
@@ -174,6 +173,13 @@ static bool add_form(Loader *loader, Concept *concept, const Function *function,
     return !fault;
 }
 
+static void add_beneath(GPtrArray *beneath, const Concept *concept)
+{
+    FOR_ITEMS (const Concept, lower, concept->lower)
+        if (list_add_once(beneath, lower))
+            add_beneath(beneath, lower);
+}
+
 static bool add_forms(Loader *loader, GError **error)
 {
     FOR_ITEMS (const Unit, unit, loader->units)
@@ -182,6 +188,7 @@ static bool add_forms(Loader *loader, GError **error)
                 !add_form(loader, concept_of(loader, function), function, error))
                 return false;
     FOR_ITEMS (const Concept, concept, loader->library->concepts) {
+        add_beneath(concept->beneath, concept);
         if (!concept->forms->len) {
             g_set_error(error, SPLIFT_ERROR, 0, "%s:1: error: %s defines no function", concept->path,
                         concept->name);

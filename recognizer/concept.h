@@ -6,16 +6,21 @@
 typedef struct Concept Concept;
 typedef struct Match Match;
 
+enum {
+    DECIDES_ALONE = 1, /* the loops of the text are documentation */
+    TOLERATES_EXITS = 2,
+    TOLERATES_WORKSPACE = 4, /* calls that every iteration makes */
+    TOLERATES_DEPENDENCES = 8,
+    CHECKS_EVERY_READ = 16, /* not only the kernel's */
+};
+
 /* A call in a concept's text that asks for something which no pattern can say. See concepts/concepts.h. */
 typedef struct {
     const char *name;
     bool (*holds)(Match *match);
-    bool decides_alone; /* the loops of the text are documentation */
-    unsigned tolerates;
-    int weight;
+    unsigned traits;
+    int weight; /* added to the form's; of one that decides alone, the whole */
 } Condition;
-
-enum { TOLERATES_EXITS = 1, TOLERATES_WORKSPACE = 2 };
 
 const Condition *condition_named(const char *name);
 
@@ -26,17 +31,17 @@ typedef struct {
     Nest *nest;
     GPtrArray *conditions;
     GPtrArray *lower; /* Concept: those that it calls */
-    unsigned tolerates;
-    bool is_decided_by_condition;
-    int depth;  /* loops around its deepest effect */
-    int weight; /* the heaviest form that fits names the loop */
+    unsigned traits;  /* of its conditions */
+    int depth;        /* loops around its deepest effect */
+    int weight;       /* the heaviest form that fits names the loop */
 } Form;
 
 struct Concept {
     const char *name, *summary, *description;
     const char *text; /* of its file, after the description */
     GPtrArray *forms;
-    GPtrArray *lower; /* Concept: those that any form calls */
+    GPtrArray *lower;   /* Concept: those that any form calls */
+    GPtrArray *beneath; /* Concept: those, and all that they are built from */
     const char *path;
 };
 

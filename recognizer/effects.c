@@ -22,22 +22,36 @@ bool effect_is_store(const Effect *effect)
     return effect->target->kind == TERM_LOAD && !effect->finish;
 }
 
+/* The comparison in `test`, which may also let a first candidate pass unasked: `at < 0 || x > best`. */
+static const Term *comparison_in(const Term *test, int choice)
+{
+    bool is_either = test->kind == TERM_SELECT && test->arg[1]->kind == TERM_CONSTANT;
+    const Term *part = is_either ? test->arg[choice ? 2 : 0] : test;
+    return part->kind == TERM_LESS ? part : NULL;
+}
+
 /* A new value that is taken when it beats the old one, or when its key beats the old one's key. */
+static bool is_search_by(Nest *nest, Effect *effect, const Term *old, const Term *comparison, int side)
+{
+    const Term *key = comparison->arg[side];
+    bool by_key = key != effect->value && !(key->kind == TERM_MAGNITUDE && key->arg[0] == effect->value);
+    if ((by_key && (!effect->carried || !effect->value->loops)) ||
+        term_replace(&nest->terms, key, &effect->value, &old, 1) != comparison->arg[!side])
+        return false;
+    effect->kind = by_key ? (side ? EFFECT_MAX_AT : EFFECT_MIN_AT) : (side ? EFFECT_MAX : EFFECT_MIN);
+    effect->value = key;
+    return true;
+}
+
 static void find_search(Nest *nest, Effect *effect, const Term *old)
 {
     for (const Guard *guard = effect->guard; guard; guard = guard->outer) {
-        const Term *test = guard->test;
-        for (int side = 0; side < 2 && test->kind == TERM_LESS; side++) {
-            const Term *key = test->arg[side];
-            bool by_key = key != effect->value;
-            if (by_key && (!effect->carried || !effect->value->loops))
-                continue;
-            if (term_replace(&nest->terms, key, &effect->value, &old, 1) != test->arg[!side])
-                continue;
-            effect->kind = by_key ? (side ? EFFECT_MAX_AT : EFFECT_MIN_AT) : (side ? EFFECT_MAX : EFFECT_MIN);
-            effect->value = key;
-            effect->decided_by = test;
-            return;
+        for (int i = 0; i < 4; i++) {
+            const Term *comparison = comparison_in(guard->test, i / 2);
+            if (comparison && is_search_by(nest, effect, old, comparison, i % 2)) {
+                effect->decided_by = guard->test;
+                return;
+            }
         }
     }
 }
@@ -62,7 +76,7 @@ void record_effect(Nest *nest, Effect effect, const Term *old)
     if (adds) {
         effect.kind = EFFECT_ADD;
         effect.value = added;
-    } else {
+    } else if (!(effect.target->loops >> effect.loop->depth)) {
         find_search(nest, &effect, old);
     }
     g_ptr_array_add(nest->effects, arena_copy(nest->arena, &effect, sizeof effect));
@@ -83,13 +97,41 @@ static void join_search(const GPtrArray *searches, Effect *effect)
     }
 }
 
-static void find_finish(const GPtrArray *stores, Effect *sum)
+static void find_finish(Nest *nest, const GPtrArray *stores, Effect *sum)
 {
     FOR_ITEMS (const Effect, store, stores) {
         if (store->loop->depth < sum->loop->depth && loop_at(sum->loop, store->loop->depth) == store->loop &&
-            term_contains(store->value, sum->carried->after)) {
+            !is_scratch(nest, store->target) && term_contains(store->value, sum->carried->after)) {
             sum->finish = store;
             sum->target = store->target;
+            return;
+        }
+    }
+}
+
+static const Loop *only_loop_of(const Term *access, const Loop *inner)
+{
+    LoopSet loops = access->loops;
+    return loops && !(loops & (loops - 1)) ? loop_at(inner, (int)g_bit_storage(loops) - 1) : NULL;
+}
+
+/* Sums that are kept in a small local array, and copied out by another loop. */
+static void find_finish_of_array(Nest *nest, const GPtrArray *stores, Effect *sum)
+{
+    const Loop *adding = only_loop_of(sum->target, sum->loop);
+    FOR_ITEMS (const Effect, store, stores) {
+        if (!adding || !adding->index || store->loop == sum->loop || is_scratch(nest, store->target))
+            continue;
+        g_autoptr(GPtrArray) parts = term_parts(store->value);
+        FOR_ITEMS (const Term, part, parts) {
+            const Loop *copying = part->kind == TERM_LOAD ? only_loop_of(part, store->loop) : NULL;
+            if (!copying || !copying->index ||
+                term_replace(&nest->terms, part, &copying->index->head, &adding->index->head, 1) !=
+                    sum->target)
+                continue;
+            sum->finish = store;
+            sum->target =
+                term_replace(&nest->terms, store->target, &copying->index->head, &adding->index->head, 1);
             return;
         }
     }
@@ -129,8 +171,12 @@ void settle_effects(Nest *nest)
     FOR_ITEMS (Effect, effect, nest->effects) {
         if (effect->kind == EFFECT_MAX || effect->kind == EFFECT_MIN)
             g_ptr_array_add(searches, effect);
-        if (effect_is_store(effect))
-            g_ptr_array_add(stores, effect);
+        if (!effect_is_store(effect))
+            continue;
+        g_ptr_array_add(stores, effect);
+        if (!is_stored(nest, effect->target))
+            g_hash_table_insert(nest->first_stores, (void *)array_of(nest, effect->target),
+                                arena_copy(nest->arena, effect, sizeof *effect));
     }
     GPtrArray *kept = arena_list(nest->arena);
     FOR_ITEMS (Effect, effect, nest->effects) {
@@ -139,7 +185,9 @@ void settle_effects(Nest *nest)
         if (!matters(effect))
             continue;
         if (effect->carried && effect->kind == EFFECT_ADD)
-            find_finish(stores, effect);
+            find_finish(nest, stores, effect);
+        else if (effect->kind == EFFECT_ADD && is_scratch(nest, effect->target))
+            find_finish_of_array(nest, stores, effect);
         g_ptr_array_add(kept, effect);
     }
     nest->effects = kept;

@@ -52,7 +52,7 @@ typedef enum {
     EX_REAL, /* `text` is the literal */
     EX_VAR,
     EX_ADDRESS, /* of `var` */
-    EX_LOAD,    /* from arg[0]; `text` is the member's name, if any */
+    EX_LOAD,    /* from arg[0]; `text` names the members that lead to it, if any */
     EX_UNARY,
     EX_BINARY, /* a pointer is always the left operand, and moves by bytes */
     EX_CAST,

@@ -108,6 +108,25 @@ static const char *array_name(Lowering *lowering, CXCursor pointer)
     return array_name(lowering, children.at[first ? 0 : children.count - 1]);
 }
 
+static const char *extended_path(Lowering *lowering, const char *path, const char *member)
+{
+    return path && member ? g_intern_string(arena_printf(lowering->scratch, "%s.%s", path, member))
+           : path         ? path
+                          : member;
+}
+
+/* The members that lead to a struct or array that lies inside another struct: `a.val` for `p->a.val[i]`. */
+static const char *member_path(Lowering *lowering, CXCursor aggregate)
+{
+    aggregate = without_wrappers(lowering, aggregate);
+    bool is_member = aggregate.kind == CXCursor_MemberRefExpr;
+    if (cursor_type(aggregate).kind == CXType_Pointer ||
+        (!is_member && aggregate.kind != CXCursor_ArraySubscriptExpr))
+        return NULL;
+    return extended_path(lowering, member_path(lowering, children_of(lowering, aggregate).at[0]),
+                         is_member ? interned(clang_getCursorSpelling(aggregate)) : NULL);
+}
+
 static Expr *lower_subscript(Lowering *lowering, CXCursor cursor)
 {
     Children children = children_of(lowering, cursor);
@@ -118,8 +137,10 @@ static Expr *lower_subscript(Lowering *lowering, CXCursor cursor)
     Expr *pointer = operands_add(&operands, lower_value(lowering, children.at[base]));
     Expr *index = operands_add(&operands, lower_value(lowering, children.at[!base]));
     Expr *address = pointer_step(lowering, OP_ADD, pointer, index, pointee_size(lowering, children.at[base]));
-    return load(lowering, cursor_type(cursor), address, array_name(lowering, children.at[base]),
-                cursor_span(lowering, cursor));
+    Expr *place = load(lowering, cursor_type(cursor), address, array_name(lowering, children.at[base]),
+                       cursor_span(lowering, cursor));
+    place->text = member_path(lowering, children.at[base]);
+    return place;
 }
 
 /* Generated code reads whole, aligned scalars only. */
@@ -154,7 +175,7 @@ static Expr *lower_member(Lowering *lowering, CXCursor cursor)
             : array_name(lowering, cursor);
     Expr *place = load(lowering, cursor_type(cursor), displaced(lowering, base, bits / 8), array,
                        cursor_span(lowering, cursor));
-    place->text = name;
+    place->text = extended_path(lowering, member_path(lowering, holder), name);
     if (!is_plain_field(field)) {
         place->type = TYPE_OTHER;
         place->arg[0] =
@@ -253,7 +274,7 @@ static Expr *member_place(Lowering *lowering, const Expr *record, const Member *
 {
     Expr *place = load(lowering, member->type, displaced(lowering, record->arg[0], member->offset),
                        record->array, record->span);
-    place->text = member->name;
+    place->text = extended_path(lowering, record->text, member->name);
     place->is_volatile |= record->is_volatile;
     return place;
 }
@@ -313,6 +334,7 @@ static Expr *record_place(Lowering *lowering, CXType type, CXCursor value)
 {
     Expr *place = load(lowering, type, lower_address(lowering, value), array_name(lowering, value),
                        cursor_span(lowering, value));
+    place->text = member_path(lowering, value);
     place->is_volatile = clang_isVolatileQualifiedType(cursor_type(without_wrappers(lowering, value)));
     return place;
 }

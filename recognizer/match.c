@@ -30,10 +30,10 @@ const char *weigh_form(Form *form)
                             (g_hash_table_add(arrays, (void *)array_of(nest, part)) ? 0 : 3);
     FOR_ITEMS (const Loop, loop, nest->loops)
         form->weight += loop->index && loop->index->role == ROLE_CHASE ? 5 : 0;
+    form->weight = form->traits & DECIDES_ALONE ? 0 : form->weight + 100 * form->depth;
     FOR_ITEMS (const Condition, condition, form->conditions)
         form->weight += condition->weight;
-    form->weight += 100 * form->depth;
-    if (form->is_decided_by_condition ||
+    if (form->traits & DECIDES_ALONE ||
         (form->depth <= MAX_FORM_DEPTH && nest->effects->len <= MAX_FORM_EFFECTS))
         return NULL;
     return "has too many loops or effects: five loops and four effects are the most";
@@ -58,6 +58,19 @@ static bool range_fits(const Match *match, const Loop *pattern, const Loop *user
     return has_free_range(pattern) || (wanted ? !(wanted & ~found) : !found);
 }
 
+/* The outer loops that pick a stretch for `loop`: they move both its ends, or step by its length. */
+static LoopSet tiled_by(const Loop *loop)
+{
+    LoopSet tiles = loop->starts_with & loop->ends_with;
+    for (const Loop *outer = loop->parent; outer; outer = outer->parent) {
+        const Term *step = outer->index ? outer->index->step : NULL;
+        FOR_ITEMS (const Term, test, loop->tests)
+            if (step && (outer->is_unrolled || step->kind != TERM_CONSTANT) && term_contains(test, step))
+                tiles |= 1U << outer->depth;
+    }
+    return tiles;
+}
+
 /* Every loop around the user's effect stands for one of the form's, or only picks a tile for one that does.
  */
 static bool loops_fit(const Match *match, const Effect *pattern, const Effect *user)
@@ -71,72 +84,7 @@ static bool loops_fit(const Match *match, const Effect *pattern, const Effect *u
     for (const Loop *loop = user->loop; loop; loop = loop->parent) {
         if (!((mapped | tiles) >> loop->depth & 1U))
             return false;
-        tiles |= match->form->depth > 1 ? loop->starts_with : 0;
-    }
-    return true;
-}
-
-/* How many iterations of the loop at `depth` lie between two accesses, if that is all that parts them. */
-static bool lag_between(Nest *nest, const Loop *loop, const Term *a, const Term *b, int64_t *lag)
-{
-    const Term *gap = term_add(&nest->terms, a->arg[0], -1, b->arg[0]);
-    int64_t stride = 0;
-    for (int i = 0; i < a->arg[0]->count + 1; i++) {
-        const Term *part = i ? a->arg[0]->arg[i - 1] : a->arg[0];
-        const Carried *carried = part->kind == TERM_CARRIED ? part->id : NULL;
-        if (carried && carried->loop == loop && carried->step && carried->step->kind == TERM_CONSTANT)
-            stride += term_factor_of(a->arg[0], part) * carried->step->value;
-    }
-    if (gap->kind != TERM_CONSTANT || !stride || gap->value % stride)
-        return false;
-    *lag = gap->value / stride;
-    return true;
-}
-
-/* Whether `b` is `a` with the index of loop `from` replaced by that of loop `to`. */
-static bool is_renamed(Nest *nest, const Loop *from, const Loop *to, const Term *a, const Term *b)
-{
-    return from && to && from->index && to->index &&
-           term_replace(&nest->terms, a, &from->index->head, &to->index->head, 1) == b;
-}
-
-static const Effect *deepest(const Effect *const *effects, guint count)
-{
-    const Effect *found = effects[0];
-    for (guint i = 1; i < count; i++)
-        found = effects[i]->loop->depth > found->loop->depth ? effects[i] : found;
-    return found;
-}
-
-/* Two accesses to one array must lie to each other as they do in the form. */
-static bool pairs_agree(const Match *match, Pair a, Pair b)
-{
-    Nest *form = match->form->nest;
-    const Loop *pattern = deepest((const Effect **)form->effects->pdata, form->effects->len)->loop;
-    const Loop *user = deepest(match->effects, form->effects->len)->loop;
-    int64_t wanted, found;
-    if (lag_between(form, pattern, a.pattern, b.pattern, &wanted))
-        return lag_between(match->nest, user, a.user, b.user, &found) && found == wanted;
-    for (const Loop *from = pattern; from; from = from->parent)
-        for (const Loop *to = pattern; to; to = to->parent)
-            if (is_renamed(form, from, to, a.pattern, b.pattern) &&
-                !is_renamed(match->nest, loop_at(user, match->depth_of[from->depth]),
-                            loop_at(user, match->depth_of[to->depth]), a.user, b.user))
-                return false;
-    return true;
-}
-
-static bool relations_hold(Match *match)
-{
-    Nest *form = match->form->nest;
-    for (int i = 0; i < match->pair_count; i++) {
-        for (int j = 0; j < match->pair_count; j++) {
-            Pair a = match->pairs[i], b = match->pairs[j];
-            if (a.pattern != b.pattern && a.pattern->kind == TERM_LOAD && a.user->kind == TERM_LOAD &&
-                b.user->kind == TERM_LOAD && array_of(form, a.pattern) == array_of(form, b.pattern) &&
-                !pairs_agree(match, a, b))
-                return false;
-        }
+        tiles |= match->form->depth > 1 ? tiled_by(loop) : 0;
     }
     return true;
 }
@@ -153,34 +101,48 @@ typedef struct {
     Match match;
     Match *best;
     Obstacle *obstacle;
-    bool found;
+    Fit fit;
+    bool is_deeper; /* the nest has inner loops, and the form none */
 } Search;
 
 /* Returns true to end the search, once a match has no obstacle. */
 static bool accept(Search *search)
 {
-    if (!conditions_hold(&search->match))
-        return false;
-    Obstacle obstacle = find_obstacle(&search->match);
-    if (!search->found || !obstacle.why) {
-        *search->best = search->match;
+    Match match = search->match;
+    search->fit = MAX(search->fit, match.form->traits & DECIDES_ALONE ? FIT_NONE : FIT_AS_PART);
+    if (search->is_deeper || !conditions_hold(&match))
+        return search->is_deeper;
+    Obstacle obstacle = find_obstacle(&match);
+    if (search->fit != FIT_WHOLE || !obstacle.why) {
+        *search->best = match;
         *search->obstacle = obstacle;
     }
-    search->found = true;
-    return !obstacle.why || search->match.nest->disturbances->len > 0;
+    search->fit = FIT_WHOLE;
+    return !obstacle.why || match.nest->disturbances->len > 0;
+}
+
+/* They lie in the two arms of a test that no loop changes, so that no run of the nest does both. */
+static bool exclude_each_other(Nest *nest, const Effect *a, const Effect *b)
+{
+    for (const Guard *first = a->guard; first; first = first->outer)
+        for (const Guard *second = b->guard; second && !first->test->loops; second = second->outer)
+            if (second->test == term_not(&nest->terms, first->test))
+                return true;
+    return false;
 }
 
 static bool match_effects(Search *search, guint next)
 {
     Match *match = &search->match;
     const GPtrArray *patterns = match->form->nest->effects;
+    match->effect_count = (int)next;
     if (next == patterns->len)
-        return relations_hold(match) && accept(search);
+        return accept(search);
     int before = match->pair_count;
     FOR_ITEMS (const Effect, user, match->nest->effects) {
         bool is_taken = false;
         for (guint i = 0; i < next; i++)
-            is_taken |= match->effects[i] == user;
+            is_taken |= match->effects[i] == user || exclude_each_other(match->nest, match->effects[i], user);
         match->pair_count = before;
         match->effects[next] = user;
         if (!is_taken && loops_fit(match, patterns->pdata[next], user) &&
@@ -205,31 +167,37 @@ static bool map_loops(Search *search, int next, LoopSet used, int available)
     return false;
 }
 
-bool match_form(const Form *form, Nest *nest, Match *match, Obstacle *obstacle)
+Fit match_form(const Form *form, Nest *nest, Match *match, Obstacle *obstacle)
 {
     Search search = {.match = {.form = form, .nest = nest}, .best = match, .obstacle = obstacle};
     int depth = 0;
     FOR_ITEMS (const Loop, loop, nest->loops)
         depth = MAX(depth, loop->depth + 1);
-    if (form->is_decided_by_condition)
+    if (form->traits & DECIDES_ALONE) {
         accept(&search);
-    else if (form->depth > 1 || depth == 1)
-        map_loops(&search, 0, 0, MIN(depth, MIN(2 * form->depth, 6)));
-    return search.found;
+    } else if (form->depth <= depth) {
+        search.is_deeper = form->depth == 1 && depth > 1;
+        map_loops(&search, 0, 0, form->depth == 1 ? 1 : MIN(depth, MIN(2 * form->depth, 6)));
+    }
+    return MAX(search.fit, search.match.fits_in_part ? FIT_AS_PART : FIT_NONE);
 }
 
 const Term *match_operand(const Match *match, const char *name)
 {
     for (int i = 0; i < match->pair_count; i++)
-        if (strcmp(operand_role(match, match->pairs[i].pattern), name) == 0)
+        if (strcmp(match->pairs[i].role, name) == 0)
             return match->pairs[i].user;
     return NULL;
 }
 
-/* The form's own name for an array, though a lower concept that it calls may have another. */
-const char *operand_role(const Match *match, const Term *pattern)
+void match_name(Match *match, const char *role, const Term *user)
 {
-    const Term *array = array_of(match->form->nest, pattern);
-    const Term *root = pattern->kind == TERM_LOAD && array->count ? array->arg[0] : pattern;
-    return root->kind == TERM_SYMBOL ? ((const Var *)root->id)->name : array_name(pattern);
+    if (user && match->pair_count < MAX_PAIRS)
+        match->pairs[match->pair_count++] = (Pair){NULL, user, role};
+}
+
+void match_take(Match *match, const Effect *kernel)
+{
+    match->effects[0] = kernel;
+    match->effect_count = 1;
 }

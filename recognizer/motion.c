@@ -1,6 +1,8 @@
 /* How the variables, ranges and subscripts of a nest move. */
 #include "recognizer/nest.h"
 
+#include <string.h>
+
 const Loop *loop_at(const Loop *inner, int depth)
 {
     while (inner && inner->depth > depth)
@@ -32,14 +34,38 @@ static bool reads_own_state(const Carried *carried)
     return false;
 }
 
+/* Something other than counters decides `term`; `position` may stand in it. */
+static bool depends_on_data(const Term *term, const Carried *position)
+{
+    g_autoptr(GPtrArray) parts = term_parts(term);
+    FOR_ITEMS (const Term, part, parts) {
+        const Carried *carried = carried_in(part, position->loop);
+        if (carried ? carried != position && !carried->step
+                    : part->loops && (part->kind == TERM_LOAD || part->kind == TERM_AFTER || part->is_hole))
+            return true;
+    }
+    return false;
+}
+
+/* Whether an inner loop moves `position` on by a distance that the counters alone decide. */
+static bool moves_evenly(const Carried *inner, const Carried *position)
+{
+    if (inner->role != ROLE_INDUCTION || !inner->loop->index ||
+        depends_on_data(inner->loop->index->entry, position))
+        return false;
+    FOR_ITEMS (const Term, test, inner->loop->tests)
+        if (depends_on_data(test, position))
+            return false;
+    return true;
+}
+
 static Role role_of(const Carried *carried)
 {
     const Carried *inner = left_by_inner_loop(carried->next);
     if (carried->step)
         return ROLE_INDUCTION;
     if (inner && term_factor_of(inner->entry, carried->head) == 1)
-        return inner->after->loops == carried->head->loops && !inner->loop->has_moving_end ? ROLE_INDUCTION
-                                                                                           : ROLE_RUNNING;
+        return moves_evenly(inner, carried) ? ROLE_INDUCTION : ROLE_RUNNING;
     if (carried->only_added_to)
         return carried->var->type == TYPE_PTR ? ROLE_RUNNING : ROLE_ACCUMULATOR;
     if (!reads_own_state(carried))
@@ -61,7 +87,7 @@ static void find_index(Loop *loop)
             if (!loop->index || is_compared)
                 loop->index = carried;
             if (is_compared) {
-                loop->has_moving_end = (test->loops & ((1U << loop->depth) - 1)) != 0;
+                loop->is_counted = true;
                 return;
             }
         }
@@ -75,8 +101,11 @@ void classify_loop(Nest *nest, Loop *loop, const GPtrArray *carried)
         if (!(step->loops >> loop->depth) && !type_is_floating(each->var->type))
             each->step = step;
     }
-    FOR_ITEMS (Carried, each, carried)
+    FOR_ITEMS (Carried, each, carried) {
         each->role = role_of(each);
+        if (each->role == ROLE_CHASE && term_factor_of(each->next->arg[0], each->head))
+            ((Term *)each->next)->is_link = true;
+    }
     find_index(loop);
     const Carried *index = loop->index;
     if (index && index->step && index->step->kind == TERM_CONSTANT)
@@ -99,7 +128,8 @@ static void add_motion(Motion *motion, const Term *term, int *budget);
 static bool start_counts(const Carried *carried)
 {
     const Term *entry = carried->entry;
-    if (carried != carried->loop->index || carried->var->type == TYPE_PTR)
+    if (carried != carried->loop->index || carried->var->type == TYPE_PTR ||
+        (carried->step && carried->step->kind != TERM_CONSTANT))
         return true;
     for (int i = 0; entry->kind == TERM_SUM && i < entry->count; i++)
         if (entry->arg[i]->loops && (entry->arg[i]->kind == TERM_PRODUCT || ABS(entry->factor[i]) > 1))
@@ -128,14 +158,23 @@ static void add_unswitched(Motion *motion, const Term *select, int *budget)
     *motion = no.count > yes.count || (no.count == yes.count && no.direct > yes.direct) ? no : yes;
 }
 
+/* `t & 1` and `t % 2` take turns between buffers, and do not walk along with t. */
+static bool alternates(const Term *term)
+{
+    return term->kind == TERM_APPLY && term->count == 2 && strchr("&%", *(const char *)term->id) &&
+           term->arg[1]->kind == TERM_CONSTANT && term->arg[1]->value <= 3;
+}
+
 static void add_motion(Motion *motion, const Term *term, int *budget)
 {
     if (!term->loops)
         return;
-    bool is_hole = term->kind == TERM_APPLY && g_ascii_isalpha(*(const char *)term->id);
-    bool is_opaque = term->kind == TERM_AFTER || is_hole || (term->kind == TERM_APPLY && !term->count);
-    if (term->kind == TERM_LOAD && term->type == TYPE_PTR)
-        motion->through_pointers |= term->loops;
+    bool is_opaque = term->kind == TERM_AFTER || term->is_hole ||
+                     (term->kind == TERM_APPLY && !term->count) || alternates(term);
+    if (term->is_link) {
+        motion->direct |= 1U << (g_bit_storage(term->loops) - 1);
+        return;
+    }
     if (term->kind == TERM_CARRIED)
         add_carried(motion, term, budget);
     else if (is_opaque || (term->kind == TERM_LOAD && term->type != TYPE_PTR) || --*budget < 0)
@@ -165,6 +204,19 @@ bool is_indirect(const Term *load)
     return false;
 }
 
+const Term *innermost_index(const Term *load)
+{
+    Motion motion = motion_of(load->arg[0]);
+    for (int i = 0; i < motion.count; i++) {
+        const Term *index = motion.indirect[i];
+        if (index->kind == TERM_LOAD && g_bit_storage(index->loops) >= g_bit_storage(load->loops)) {
+            const Term *further = innermost_index(index);
+            return further ? further : index;
+        }
+    }
+    return NULL;
+}
+
 static void add_row_dependence(Loop *loop, const Term *bound)
 {
     Motion motion = motion_of(bound);
@@ -187,60 +239,35 @@ void settle_ranges(Nest *nest)
     FOR_ITEMS (Loop, loop, nest->loops) {
         FOR_ITEMS (const Term, test, loop->tests) {
             loop->has_clipped_end |= loop->tests->len > 1 || has_select(test);
+            loop->ends_with |= test->loops & ((1U << loop->depth) - 1);
             add_row_dependence(loop, test);
         }
         if (!loop->index)
             continue;
         loop->starts_with = loop->index->entry->loops;
         add_row_dependence(loop, loop->index->entry);
-        if (loop->index->role == ROLE_CHASE)
-            loop->row_of |= loop->starts_with;
+        if (loop->index->role == ROLE_CHASE || !loop->is_counted)
+            loop->row_of |= loop->starts_with | loop->ends_with;
     }
 }
 
-static const Term *pointer_root(Nest *nest, const Term *pointer)
+static LoopSet reach_within(Nest *nest, const Term *term, GHashTable *seen)
 {
-    const Carried *carried = pointer->id;
-    switch (pointer->kind) {
-    case TERM_SUM:
-        for (int i = 0; i < pointer->count; i++)
-            if (pointer->arg[i]->type == TYPE_PTR && pointer->factor[i] == 1)
-                return pointer_root(nest, pointer->arg[i]);
-        return pointer;
-    case TERM_CARRIED:
-    case TERM_AFTER:
-        return carried->role == ROLE_INDUCTION || carried->role == ROLE_RUNNING
-                   ? pointer_root(nest, carried->entry)
-                   : NULL;
-    case TERM_SELECT: return pointer_root(nest, pointer->arg[pointer->arg[1]->kind == TERM_CONSTANT ? 2 : 1]);
-    case TERM_LOAD: return pointer->loops ? array_of(nest, pointer) : pointer;
-    default: return pointer;
-    }
+    if (!g_hash_table_add(seen, (void *)term))
+        return 0;
+    const Carried *carried = term->id;
+    LoopSet loops = term->loops;
+    if (term->kind == TERM_CARRIED)
+        loops |= carried->loop->row_of | reach_within(nest, carried->entry, seen);
+    if (term->kind == TERM_LOAD && is_scratch(nest, term))
+        loops |= 1U;
+    for (int i = 0; i < term->count && term->kind != TERM_AFTER; i++)
+        loops |= reach_within(nest, term->arg[i], seen);
+    return loops;
 }
 
-/* Nodes that links lead to have no root: their members form one array each. */
-const Term *array_of(Nest *nest, const Term *access)
+LoopSet reach_of(Nest *nest, const Term *term)
 {
-    const Term *array = access->kind == TERM_LOAD ? g_hash_table_lookup(nest->arrays, access) : access;
-    if (array)
-        return array;
-    const Term *root = pointer_root(nest, access->arg[0]);
-    array = term_intern(
-        &nest->terms,
-        (Term){.kind = TERM_ADDRESS, .id = access->id, .value = 1, .arg = &root, .count = root != NULL});
-    g_hash_table_insert(nest->arrays, (void *)access, (void *)array);
-    return array;
-}
-
-const char *array_name(const Term *access)
-{
-    return access->kind == TERM_LOAD ? access->origin->array : ((const Var *)access->id)->name;
-}
-
-bool is_stored(Nest *nest, const Term *access)
-{
-    FOR_ITEMS (const Effect, effect, nest->effects)
-        if (effect_is_store(effect) && array_of(nest, effect->target) == array_of(nest, access))
-            return true;
-    return false;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    return reach_within(nest, term, seen);
 }

@@ -72,6 +72,8 @@ static const Term *evaluate_math(Evaluator *evaluator, const Expr *expr, const T
         return term_unary(terms, TERM_MAGNITUDE, arg[0]);
     if (count == 1 && strcmp(family, "conj") == 0)
         return arg[0];
+    if (count == 3 && strcmp(family, "fma") == 0)
+        return term_add(terms, term_multiply(terms, arg[0], arg[1]), 1, arg[2]);
     bool is_max = strcmp(family, "fmax") == 0;
     if (count == 2 && (is_max || strcmp(family, "fmin") == 0))
         return term_select(terms, term_compare(terms, TERM_LESS, arg[0], arg[1]), arg[is_max], arg[!is_max]);
@@ -102,6 +104,18 @@ static const Term *evaluate_operator(Evaluator *evaluator, const Expr *expr, con
     return apply(evaluator, op_spelling(expr->op), expr->type, arg, count);
 }
 
+/* A choice whose test already guards this statement is no choice. */
+static const Term *under_guards(Evaluator *evaluator, const Term *value)
+{
+    if (value->kind != TERM_SELECT)
+        return value;
+    const Term *opposite = term_not(&evaluator->nest->terms, value->arg[0]);
+    for (const Guard *guard = evaluator->guard; guard; guard = guard->outer)
+        if (guard->test == value->arg[0] || guard->test == opposite)
+            return under_guards(evaluator, value->arg[guard->test == opposite ? 2 : 1]);
+    return value;
+}
+
 static const Term *evaluate(Evaluator *evaluator, const Expr *expr)
 {
     Terms *terms = &evaluator->nest->terms;
@@ -114,7 +128,7 @@ static const Term *evaluate(Evaluator *evaluator, const Expr *expr)
     switch (expr->kind) {
     case EX_INT: return term_constant(terms, expr->type == TYPE_U32 ? (int32_t)expr->value : expr->value);
     case EX_REAL: return evaluate_real(evaluator, expr);
-    case EX_VAR: return value_of(evaluator, expr->var);
+    case EX_VAR: return under_guards(evaluator, value_of(evaluator, expr->var));
     case EX_ADDRESS:
         return term_intern(terms, (Term){.kind = TERM_ADDRESS, .id = expr->var, .type = TYPE_PTR});
     case EX_LOAD:
@@ -124,7 +138,10 @@ static const Term *evaluate(Evaluator *evaluator, const Expr *expr)
                                          .arg = arg,
                                          .count = 1,
                                          .origin = expr});
-    case EX_CAST: return arg[0];
+    case EX_CAST:
+        return type_is_integer(expr->type) && type_is_floating(expr->arg[0]->type) && !arg[0]->is_hole
+                   ? apply(evaluator, "trunc", expr->type, arg, 1)
+                   : arg[0];
     case EX_SELECT: return term_select(terms, arg[0], arg[1], arg[2]);
     case EX_MATH: return evaluate_math(evaluator, expr, arg, count);
     case EX_OPAQUE: return unknown(evaluator, expr->type, false);
@@ -180,10 +197,16 @@ static void evaluate_call(Evaluator *evaluator, const Stmt *call)
                                                  : "it calls %s, which may have side effects",
                              name),
                 true);
-    if (call->target)
-        assign(evaluator, call->target,
-               nest->is_concept ? apply(evaluator, name, call->target->type, arguments, call->argument_count)
-                                : unknown(evaluator, call->target->type, true));
+    if (!call->target)
+        return;
+    Term hole = {.kind = TERM_APPLY,
+                 .id = name,
+                 .type = call->target->type,
+                 .arg = arguments,
+                 .count = call->argument_count,
+                 .is_hole = true};
+    assign(evaluator, call->target,
+           nest->is_concept ? term_intern(&nest->terms, hole) : unknown(evaluator, hole.type, true));
 }
 
 static void evaluate_list(Evaluator *evaluator, const Stmt *list);
@@ -346,7 +369,8 @@ static void evaluate_list(Evaluator *evaluator, const Stmt *list)
 Nest *nest_of(Arena *arena, const Stmt *loop, bool is_concept)
 {
     Nest *nest = NEW(arena, Nest, arena, terms_new(arena), NULL, arena_list(arena), arena_list(arena),
-                     arena_list(arena), arena_list(arena), arena_table(arena, NULL, NULL), is_concept);
+                     arena_list(arena), arena_list(arena), arena_table(arena, NULL, NULL),
+                     arena_table(arena, NULL, NULL), is_concept);
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL), carried = g_hash_table_new(NULL, NULL);
     Evaluator evaluator = {
         .nest = nest, .values = values, .carried = carried, .own_flags = arena_table(arena, NULL, NULL)};

@@ -37,8 +37,9 @@ struct Loop {
     GPtrArray *tests;     /* Term: conditions for going on */
     LoopSet row_of;       /* the outer loops whose data decide its range: it walks a row of theirs */
     LoopSet starts_with;  /* the outer loops that move its first index */
-    bool is_unrolled;
-    bool has_moving_end;  /* an outer loop changes its bound */
+    LoopSet ends_with;    /* and those that move its bound */
+    bool is_unrolled;     /* at least, it takes long steps */
+    bool is_counted;      /* a test compares its index with a bound */
     bool has_clipped_end; /* its bound is the lesser of two, as a tile's is */
 };
 
@@ -78,9 +79,10 @@ typedef struct {
     Terms terms;
     Loop *root;
     GPtrArray *loops, *effects, *disturbances;
-    GPtrArray *loads; /* Term: all that the effects and tests read */
-    GHashTable *arrays;
-    bool is_concept; /* calls of bodiless functions are holes */
+    GPtrArray *loads;         /* Term: all that the effects and tests read */
+    GHashTable *arrays;       /* access -> array */
+    GHashTable *first_stores; /* array -> Effect */
+    bool is_concept;          /* calls of bodiless functions are holes */
 } Nest;
 
 /* `loop` comes from normalise_loop. Null if it nests deeper than MAX_NEST_DEPTH. */
@@ -100,7 +102,6 @@ const Loop *loop_at(const Loop *inner, int depth);
 /* How a subscript changes: in step with some loops, and with values that it reads or computes. */
 typedef struct {
     LoopSet direct;
-    LoopSet through_pointers; /* those of them that pick a row from a table of pointers */
     int count;
     const Term *indirect[8];
 } Motion;
@@ -108,7 +109,19 @@ typedef struct {
 Motion motion_of(const Term *address);
 bool is_indirect(const Term *load);
 
-/* Equal for two accesses if they go through the same pointer and member. */
+/* The index array that picks `load` in its innermost loop, behind any further tables; or null. */
+const Term *innermost_index(const Term *load);
+
+/* The loops whose iteration decides `term`, also by way of the ranges and starts of inner loops. */
+LoopSet reach_of(Nest *nest, const Term *term);
+
+/* arrays.c. Equal for two accesses if they go through the same pointer and member. */
 const Term *array_of(Nest *nest, const Term *access);
-const char *array_name(const Term *access);
+const Term *array_root(Nest *nest, const Term *access); /* that pointer, or null */
+const Var *array_base(Nest *nest, const Term *access);  /* the variable that leads to it, or null */
+const char *array_name(Nest *nest, const Term *access); /* in the user's words */
 bool is_stored(Nest *nest, const Term *access);
+bool is_read(Nest *nest, const Term *access);
+
+/* It lies in a local array that each iteration of the nest fills anew. */
+bool is_scratch(Nest *nest, const Term *access);

@@ -17,122 +17,124 @@ typedef struct {
     int depth;
 } Found;
 
+typedef struct {
+    Match match; /* its form is null if there is none */
+    Obstacle obstacle;
+} Candidate;
+
+/* The heaviest forms that fit a loop, without an obstacle and with one. */
+typedef struct {
+    Candidate clean, near;
+} Verdict;
+
 static Found found_new(Arena *arena)
 {
     return (Found){arena_list(arena), arena_list(arena), arena_list(arena), 0};
 }
 
-const Operand *idiom_operand(const Idiom *idiom, const char *role)
-{
-    FOR_ITEMS (const Operand, operand, idiom->operands)
-        if (strcmp(operand->role, role) == 0)
-            return operand;
-    return NULL;
-}
-
-static void add_operand(Arena *arena, Idiom *idiom, const char *role, const Term *user)
-{
-    if (!idiom_operand(idiom, role))
-        g_ptr_array_add(idiom->operands,
-                        NEW(arena, Operand, role, arena_printf(arena, "%s", array_name(user)), user->type,
-                            user->origin ? user->origin->span : idiom->loop->span));
-}
-
-/* The first load in `term` that moves with the outer loops alone. */
-static const Term *outer_load(const Term *term, const Loop *inner, bool is_floating)
-{
-    g_autoptr(GPtrArray) parts = term_parts(term);
-    FOR_ITEMS (const Term, part, parts)
-        if (part->kind == TERM_LOAD && part->loops && !(part->loops >> inner->depth) &&
-            type_is_floating(part->type) == is_floating)
-            return part;
-    return NULL;
-}
-
-/* The arrays behind the holes: what delimits the rows, and the vector of a scatter. */
-static void describe_rows(Arena *arena, Idiom *idiom, const Match *match)
-{
-    const Effect *kernel = match->effects[0];
-    const Loop *row = kernel->loop;
-    while (row && !(row->row_of && row->index))
-        row = row->parent;
-    if (!row)
-        return;
-    const Term *vector = outer_load(kernel->value, row, true), *values = match_operand(match, "C");
-    const Term *first = outer_load(row->index->entry, row, false), *end = NULL;
-    FOR_ITEMS (const Term, test, row->tests)
-        end = end ? end : outer_load(test, row, false);
-    if (vector && values && is_indirect(kernel->target))
-        add_operand(arena, idiom, "b", vector);
-    if (first || end)
-        add_operand(arena, idiom, first ? "first" : "end", first ? first : end);
-    if (first && end && array_of(match->nest, first) != array_of(match->nest, end))
-        add_operand(arena, idiom, "end", end);
-    const Term *array = values ? array_of(match->nest, values) : NULL;
-    bool per_row = array && array->count && array->arg[0]->kind == TERM_ADDRESS && array->arg[0]->value;
-    idiom->storage = row->index->role == ROLE_CHASE ? "linked lists"
-                     : per_row                      ? "an array per row"
-                                                    : "compressed";
-}
-
-static Idiom *idiom_of(const Recogniser *recogniser, const Match *match, Obstacle obstacle, GPtrArray *parts)
+static Idiom *idiom_of(const Recogniser *recogniser, const Stmt *loop, const Candidate *candidate,
+                       GPtrArray *parts)
 {
     Arena *arena = recogniser->arena;
-    const Loop *root = match->nest->root;
-    Idiom *idiom = NEW(
-        arena, Idiom, match->form->concept, match->form, recogniser->function, root->stmt, arena_list(arena),
-        parts, .obstacle = {obstacle.why ? arena_printf(arena, "%s", obstacle.why) : NULL, obstacle.where},
-        .is_unrolled = root->is_unrolled, .first_index = -1);
-    for (int i = 0; i < match->pair_count; i++)
-        if (match->pairs[i].pattern->kind == TERM_LOAD || !match->effects[0]->finish)
-            add_operand(arena, idiom, operand_role(match, match->pairs[i].pattern), match->pairs[i].user);
-    if (!match->pair_count)
-        add_operand(arena, idiom, "target", match->effects[0]->target);
-    if (root->index && root->index->entry->kind == TERM_CONSTANT && (uint64_t)root->index->entry->value <= 1)
-        idiom->first_index = (int)root->index->entry->value;
-    describe_rows(arena, idiom, match);
+    const Form *form = candidate->match.form;
+    Obstacle obstacle = candidate->obstacle;
+    Idiom *idiom =
+        NEW(arena, Idiom, form->concept, form, recogniser->function, loop, arena_list(arena), parts,
+            .obstacle = {obstacle.why ? arena_printf(arena, "%s", obstacle.why) : NULL, obstacle.where});
+    describe_operands(arena, idiom, &candidate->match);
     return idiom;
 }
 
-/* The hierarchy prunes: a form is tried only over a loop that holds one of the concepts that it calls. */
+static bool is_catch_all(const Form *form)
+{
+    return form->weight < 0;
+}
+
+/* The hierarchy prunes: a form that is built from others is tried only over a loop that holds a concept from
+   beneath its own. Any such will do, as loops may come in any order. */
 static bool is_worth_trying(const Form *form, const Found *inner)
 {
-    bool is_catch_all = form->weight < 0;
-    if (form->is_decided_by_condition)
-        FOR_ITEMS (const Idiom, idiom, inner->idioms)
-            if (is_catch_all || (idiom->form->is_decided_by_condition && idiom->form->tolerates))
-                return false;
-    FOR_ITEMS (const Concept, lower, form->lower)
+    if (form->traits & DECIDES_ALONE)
+        return !is_catch_all(form) || !inner->idioms->len;
+    FOR_ITEMS (const Concept, lower, form->concept->beneath)
         if (list_has(inner->kernels, lower))
             return true;
     return !form->lower->len;
 }
 
-typedef struct {
-    Match match;
-    Obstacle obstacle;
-} Candidate;
-
-static void keep_heavier(Candidate *best, const Candidate *candidate)
+static bool holds_kernel(const Idiom *idiom, const Match *match)
 {
-    if (!best->match.form || candidate->match.form->weight > best->match.form->weight)
-        *best = *candidate;
+    for (int i = 0; i < match->effect_count; i++)
+        for (const Loop *loop = match->effects[i]->loop; loop; loop = loop->parent)
+            if (loop->stmt->span.source == idiom->loop->span.source &&
+                loop->stmt->span.begin == idiom->loop->span.begin)
+                return true;
+    return false;
 }
 
-static void match_library(const Library *library, Nest *nest, const Found *inner, GPtrArray *kernels,
-                          Candidate *clean, Candidate *near)
+/* Whether the match would make a mere part of an idiom that matters more. Loops over time, iterations or
+   cases often hold something that fits. */
+static bool would_swallow(const Match *match, const Idiom *inner)
 {
-    FOR_ITEMS (const Concept, concept, library->concepts) {
-        FOR_ITEMS (const Form, form, concept->forms) {
-            Candidate candidate;
-            if (!is_worth_trying(form, inner) ||
-                !match_form(form, nest, &candidate.match, &candidate.obstacle))
-                continue;
-            list_add_once(kernels, concept);
-            if (!candidate.obstacle.why || form->weight > 0)
-                keep_heavier(candidate.obstacle.why ? near : clean, &candidate);
-        }
+    const Form *form = match->form;
+    bool is_factorisation = inner->form->traits & TOLERATES_WORKSPACE;
+    if (form->traits & TOLERATES_WORKSPACE)
+        return is_factorisation && (form->traits & DECIDES_ALONE ? inner->form->traits & DECIDES_ALONE
+                                                                 : inner->form->depth >= form->depth);
+    if (inner->form->depth < 2 || (inner->form->traits & DECIDES_ALONE && !is_factorisation))
+        return false;
+    if (form->traits & DECIDES_ALONE)
+        return inner->is_sparse || is_factorisation;
+    return !holds_kernel(inner, match) &&
+           (inner->is_sparse || (inner->form->depth >= form->depth && !match_operand(match, "col")));
+}
+
+/* Nor does one kernel name a loop in which it is one of many. */
+static bool swallows_any(const Match *match, const Found *inner)
+{
+    enum { MAX_STRANGERS = 3 };
+    int strangers = 0;
+    FOR_ITEMS (const Idiom, idiom, inner->idioms) {
+        if (would_swallow(match, idiom))
+            return true;
+        strangers += idiom->is_sparse && !holds_kernel(idiom, match);
     }
+    return strangers > MAX_STRANGERS && !(match->form->traits & TOLERATES_WORKSPACE);
+}
+
+static int weight_of(const Candidate *candidate)
+{
+    return candidate->match.form ? candidate->match.form->weight : G_MININT;
+}
+
+static void try_form(const Form *form, Nest *nest, const Found *inner, GPtrArray *kernels, Verdict *verdict)
+{
+    Candidate candidate;
+    Fit fit = is_worth_trying(form, inner) ? match_form(form, nest, &candidate.match, &candidate.obstacle)
+                                           : FIT_NONE;
+    if (fit != FIT_NONE)
+        list_add_once(kernels, form->concept);
+    if (fit != FIT_WHOLE || swallows_any(&candidate.match, inner) ||
+        (candidate.obstacle.why && is_catch_all(form)))
+        return;
+    Candidate *best = candidate.obstacle.why ? &verdict->near : &verdict->clean;
+    if (weight_of(&candidate) > weight_of(best))
+        *best = candidate;
+}
+
+/* A near miss is worth telling only if no more than the catch-all fits. It says more than a mesh's loose
+   rule, though: a product that an obstacle spoils is no mesh. */
+static void judge(const Library *library, Nest *nest, const Found *inner, GPtrArray *kernels,
+                  Verdict *verdict)
+{
+    FOR_ITEMS (const Concept, concept, library->concepts)
+        FOR_ITEMS (const Form, form, concept->forms)
+            try_form(form, nest, inner, kernels, verdict);
+    const Form *clean = verdict->clean.match.form;
+    if (!clean || is_catch_all(clean))
+        return;
+    bool yields = clean->traits & DECIDES_ALONE && weight_of(&verdict->near) > clean->weight;
+    (yields ? &verdict->clean : &verdict->near)->match.form = NULL;
 }
 
 static void append_all(GPtrArray *to, const GPtrArray *from)
@@ -150,36 +152,36 @@ static void recognize_loop(const Recogniser *recogniser, const Stmt *loop, Found
     recognize_list(recogniser, loop->body, &inner);
     found->depth = MAX(found->depth, inner.depth + 1);
     Nest *nest = inner.depth < MAX_NEST_DEPTH ? nest_of(scratch, normalise_loop(scratch, loop), false) : NULL;
-    Candidate clean = {0}, near = {0};
+    Verdict verdict = {0};
     if (nest)
-        match_library(recogniser->library, nest, &inner, found->kernels, &clean, &near);
+        judge(recogniser->library, nest, &inner, found->kernels, &verdict);
     FOR_ITEMS (const Concept, concept, inner.kernels)
         list_add_once(found->kernels, concept);
-    GPtrArray *parts = clean.match.form || near.match.form ? arena_list(recogniser->arena) : NULL;
-    Idiom *idiom = clean.match.form ? idiom_of(recogniser, &clean.match, clean.obstacle, parts) : NULL;
-    Idiom *miss = near.match.form && (!idiom || idiom->form->weight < 0)
-                      ? idiom_of(recogniser, &near.match, near.obstacle, parts)
-                      : NULL;
+    GPtrArray *parts =
+        verdict.clean.match.form || verdict.near.match.form ? arena_list(recogniser->arena) : NULL;
+    Idiom *idiom = verdict.clean.match.form ? idiom_of(recogniser, loop, &verdict.clean, parts) : NULL;
+    Idiom *miss = verdict.near.match.form ? idiom_of(recogniser, loop, &verdict.near, parts) : NULL;
     append_all(parts ? parts : found->parts, inner.parts);
     if (idiom) {
-        idiom->loop = loop;
         g_ptr_array_set_size(recogniser->missed, (int)earlier_misses);
         g_ptr_array_add(found->idioms, idiom);
     } else {
         append_all(found->idioms, inner.idioms);
     }
-    if (miss) {
-        miss->loop = loop;
-        if (!loop->origin)
-            g_ptr_array_add(recogniser->missed, miss);
-    }
+    if (miss && !loop->origin)
+        g_ptr_array_add(recogniser->missed, miss);
     if (parts)
         g_ptr_array_add(found->parts, idiom ? idiom : miss);
 }
 
-static bool writes_same_array(const Idiom *a, const Idiom *b)
+static bool have_same_operands(const Idiom *a, const Idiom *b)
 {
-    return strcmp(((Operand *)a->operands->pdata[0])->name, ((Operand *)b->operands->pdata[0])->name) == 0;
+    FOR_ITEMS (const Operand, operand, a->operands) {
+        const Operand *other = idiom_operand(b, operand->role);
+        if (!other || strcmp(other->name, operand->name) != 0)
+            return false;
+    }
+    return true;
 }
 
 static void join(Idiom *whole, Idiom *part, const char *serves_as)
@@ -191,14 +193,18 @@ static void join(Idiom *whole, Idiom *part, const char *serves_as)
 /* Cross edges: a loop that sets what the next one adds to, or that does what an unrolled one leaves over. */
 static void join_neighbours(Idiom *first, Idiom *second)
 {
-    if (first->serves_as || !writes_same_array(first, second))
+    if (first->serves_as || strcmp(first->target, second->target) != 0)
         return;
-    const Effect *before = first->form->nest->effects->pdata[0],
-                 *after = second->form->nest->effects->pdata[0];
-    if (first->concept == second->concept && first->is_unrolled != second->is_unrolled)
+    const Effect *pattern = first->form->nest->effects->pdata[0];
+    bool is_fill =
+        pattern->kind == EFFECT_SET && first->form->traits & CHECKS_EVERY_READ && !first->is_sparse;
+    bool has_remainder = false;
+    FOR_ITEMS (const Idiom, part, first->parts)
+        has_remainder |= part->serves_as && part->concept == first->concept;
+    if (first->concept == second->concept && first->is_unrolled != second->is_unrolled && !has_remainder &&
+        have_same_operands(first, second))
         join(first->is_unrolled ? first : second, first->is_unrolled ? second : first, "remainder");
-    else if (before->kind == EFFECT_SET && first->operands->len == 1 && first->form->depth == 1 &&
-             after->kind == EFFECT_ADD && second->form->depth > 1)
+    else if (is_fill && second->adds_to_target && (second->form->depth > 1 || second->is_sparse))
         join(second, first, "initialiser");
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     const char *name; /* the user's */
     Type type;
     Span where;
+    const Var *base; /* the variable that `name` starts with, or null */
 } Operand;
 
 typedef struct Idiom Idiom;
@@ -24,7 +25,10 @@ struct Idiom {
     Obstacle obstacle;     /* makes it a near miss */
     const char *storage;   /* how its matrix's rows are kept, if it walks rows */
     int first_index;       /* of its outermost loop, or -1 if that is no constant */
-    bool is_unrolled;
+    bool is_unrolled;      /* it repeats its kernel within one iteration */
+    bool is_sparse;        /* its kernel uses an index */
+    const char *target;    /* the array or variable that its kernel changes */
+    bool adds_to_target;   /* it starts from what the target held */
 };
 
 typedef struct {
@@ -35,3 +39,6 @@ typedef struct {
 void recognize_function(Arena *arena, const Library *library, const Function *function, const Linker *linker,
                         Findings *findings);
 const Operand *idiom_operand(const Idiom *idiom, const char *role);
+
+/* operands.c: fills in what the match says of the user's data. */
+void describe_operands(Arena *arena, Idiom *idiom, const Match *match);

@@ -19,7 +19,7 @@ typedef enum {
     TERM_EQUAL,
     TERM_UNEQUAL,
     TERM_SELECT,
-    TERM_APPLY, /* the operator or function named `id`; in a concept, a hole */
+    TERM_APPLY, /* the operator or function named `id` */
 } TermKind;
 
 typedef uint32_t LoopSet; /* a bit for each depth in the nest */
@@ -36,6 +36,8 @@ struct Term {
     Type type;
     LoopSet loops; /* that change it */
     uint32_t number;
+    bool is_hole;       /* in a concept, a call of a function without a body */
+    bool is_link;       /* a load that gives a list's next node */
     const Expr *origin; /* of a load: where it was first seen */
 };
 

@@ -19,8 +19,7 @@ static bool unify_access(Match *match, const Term *pattern, const Term *user);
 
 bool is_hole(const Term *term, const char *name)
 {
-    return term->kind == TERM_APPLY &&
-           (name ? strcmp(term->id, name) == 0 : g_ascii_isalpha(*(const char *)term->id));
+    return term->is_hole && strcmp(term->id, name) == 0;
 }
 
 static bool is_optional(const Term *hole)
@@ -89,25 +88,36 @@ bool are_unrolled_copies(Nest *nest, const Loop *loop, const Term *a, const Term
     return false;
 }
 
+static bool conflicts(const Match *match, Pair known, Pair pair)
+{
+    Nest *form = match->form->nest;
+    bool is_one_array = array_of(form, known.pattern) == array_of(form, pair.pattern);
+    if (is_one_array && array_of(match->nest, known.user) != array_of(match->nest, pair.user))
+        return true;
+    if (known.pattern == pair.pattern || pair.pattern->kind != TERM_LOAD ||
+        known.pattern->kind != TERM_LOAD || pair.user->kind != TERM_LOAD || known.user->kind != TERM_LOAD)
+        return false;
+    if (is_one_array && !(pairs_agree(match, known, pair) && pairs_agree(match, pair, known)))
+        return true;
+    return is_indirect(pair.pattern) && is_indirect(known.pattern) &&
+           (known.user == pair.user ||
+            are_unrolled_copies(match->nest, match->current->loop, known.user, pair.user));
+}
+
 /* One array of the form is one of the user's, and two of its accesses are two of the user's. */
 static bool bind(Match *match, const Term *pattern, const Term *user)
 {
-    Nest *form = match->form->nest;
+    const Var *base = array_base(match->form->nest, pattern);
+    Pair pair = {pattern, user, base ? base->name : ""};
     for (int i = 0; i < match->pair_count; i++) {
-        Pair known = match->pairs[i];
-        if (known.pattern == pattern && known.user == user)
+        if (match->pairs[i].pattern == pattern && match->pairs[i].user == user)
             return true;
-        if (array_of(form, known.pattern) == array_of(form, pattern) &&
-            array_of(match->nest, known.user) != array_of(match->nest, user))
-            return false;
-        if (known.pattern != pattern && pattern->kind == TERM_LOAD && known.pattern->kind == TERM_LOAD &&
-            is_indirect(pattern) && is_indirect(known.pattern) &&
-            (known.user == user || are_unrolled_copies(match->nest, match->current->loop, known.user, user)))
+        if (conflicts(match, match->pairs[i], pair))
             return false;
     }
     if (match->pair_count == MAX_PAIRS)
         return false;
-    match->pairs[match->pair_count++] = (Pair){pattern, user};
+    match->pairs[match->pair_count++] = pair;
     return true;
 }
 
@@ -150,7 +160,6 @@ static bool unify_subscript(Match *match, const Term *pattern, const Term *user)
         if (is_hole(part, "first"))
             looked_up |= mapped_loops(match, part->loops);
     }
-    looked_up &= ~found.through_pointers;
     for (int i = 0; i < found.count; i++) {
         add_part(&rest, found.indirect[i]);
         looked_up &= ~found.indirect[i]->loops;
@@ -193,6 +202,19 @@ static void find_leaves(const Term *term, GHashTable *seen, Parts *leaves)
             find_leaves(term->arg[i], seen, leaves);
 }
 
+/* An element that an outer loop has just set stands for what it was set from, too. */
+static void add_sources(const Match *match, GHashTable *seen, Parts *leaves)
+{
+    for (int i = 0, count = leaves->count; i < count; i++)
+        FOR_ITEMS (const Effect, store, match->nest->effects) {
+            if (store == match->current)
+                break;
+            if (store->target == leaves->at[i] && store->kind == EFFECT_SET &&
+                store->loop != match->current->loop)
+                find_leaves(store->value, seen, leaves);
+        }
+}
+
 static bool is_counter(const Term *term)
 {
     return term->kind == TERM_CARRIED && ((const Carried *)term->id)->role != ROLE_ACCUMULATOR;
@@ -211,12 +233,14 @@ static bool fill_hole(Match *match, const Term *hole, const Parts *parts)
     }
     for (int i = 0; i < hole->count; i++) {
         is_unrestricted |= is_hole(hole->arg[i], "any");
-        if (!is_counter(hole->arg[i]) && !is_hole(hole->arg[i], NULL))
+        if (!is_counter(hole->arg[i]) && !hole->arg[i]->is_hole)
             add_part(&arguments, hole->arg[i]);
     }
     if (loops & ~(allowed | spare_loops(match)) ||
         (!is_optional(hole) && !(loops >> (g_bit_storage(allowed) - 1))))
         return false;
+    if (arguments.count && is_unrestricted)
+        add_sources(match, seen, &leaves);
     if (!assign(match, unify_value, &arguments, 0, &leaves))
         return false;
     for (int i = 0; i < leaves.count && !is_unrestricted; i++)
@@ -241,7 +265,7 @@ static bool unify_parts(Match *match, TermKind kind, const Term *pattern, const 
     split(pattern, kind, &all);
     split(user, kind, &rest);
     for (int i = 0; i < all.count; i++) {
-        if (is_hole(all.at[i], NULL) && !is_hole(all.at[i], "magnitude"))
+        if (all.at[i]->is_hole && !is_hole(all.at[i], "magnitude"))
             hole = all.at[i];
         else if (all.at[i]->loops)
             add_part(&plain, all.at[i]);
@@ -290,17 +314,31 @@ static const Term *unscaled(const Term *term)
     return term->kind == TERM_SUM && term->count == 1 && term->value == 0 ? term->arg[0] : term;
 }
 
+/* Under a flag, either arm will do. Else the other arm must be a default, or fit as well. */
+static bool unify_choice(Match *match, const Term *pattern, const Term *choice)
+{
+    for (int arm = 1; arm <= 2; arm++) {
+        const Term *other = choice->arg[3 - arm];
+        int before = match->pair_count;
+        bool is_free =
+            !choice->arg[0]->loops || !other->loops || (arm == 1 && unify_value(match, pattern, other));
+        match->pair_count = before;
+        if (is_free && attempt(match, unify_value, pattern, choice->arg[arm]))
+            return true;
+    }
+    return false;
+}
+
 static bool unify_value(Match *match, const Term *pattern, const Term *user)
 {
     pattern = unscaled(pattern);
     user = unscaled(user);
     if (is_hole(pattern, "magnitude"))
         return unify_value(match, pattern->arg[0], user->kind == TERM_MAGNITUDE ? user->arg[0] : user);
-    if (is_hole(pattern, NULL))
+    if (pattern->is_hole)
         return fill_hole(match, pattern, &(Parts){{user}, 1});
-    if (user->kind == TERM_SELECT && !user->arg[0]->loops)
-        return attempt(match, unify_value, pattern, user->arg[1]) ||
-               unify_value(match, pattern, user->arg[2]);
+    if (user->kind == TERM_SELECT && pattern->kind != TERM_SELECT && pattern->loops)
+        return --match->budget > 0 && unify_choice(match, pattern, user);
     switch (pattern->kind) {
     case TERM_CONSTANT: return user->kind == TERM_CONSTANT;
     case TERM_SYMBOL: return !user->loops;
@@ -311,6 +349,32 @@ static bool unify_value(Match *match, const Term *pattern, const Term *user)
     case TERM_PRODUCT: return unify_parts(match, pattern->kind, pattern, user);
     default: return unify_operands(match, pattern, user);
     }
+}
+
+/* An element that is picked by an index may be scaled as a product may. */
+static bool unify_scaled(Match *match, const Term *pattern, const Term *user)
+{
+    if (pattern->kind == TERM_LOAD && is_indirect(pattern) && unscaled(user)->kind == TERM_PRODUCT)
+        return unify_parts(match, TERM_PRODUCT, pattern, unscaled(user));
+    return unify_value(match, pattern, user);
+}
+
+/* Another sum of the loop multiplies the same four elements crosswise: they are two complex numbers. */
+static bool has_imaginary_twin(const Match *match)
+{
+    const Effect *own = match->current;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    Parts leaves = {.count = 0};
+    find_leaves(own->value, seen, &leaves);
+    FOR_ITEMS (const Effect, other, match->nest->effects) {
+        bool is_twin = other != own && other->loop == own->loop && other->kind == EFFECT_ADD &&
+                       leaves.count == 4 && other->value != own->value;
+        for (int i = 0; is_twin && i < leaves.count; i++)
+            is_twin = term_contains(other->value, leaves.at[i]);
+        if (is_twin)
+            return true;
+    }
+    return false;
 }
 
 static bool in_unrolled_loop(const Loop *loop)
@@ -330,9 +394,10 @@ static bool repeats_term(const Match *match, int first_pair, const Term *pattern
     for (int i = 0; i < other.pair_count && !in_unrolled_loop(match->current->loop); i++)
         for (int j = first_pair; j < match->pair_count; j++)
             if (other.pairs[i].pattern == match->pairs[j].pattern && other.pairs[i].user->kind == TERM_LOAD &&
+                match->pairs[j].user->kind == TERM_LOAD &&
                 term_skeleton(terms, other.pairs[i].user->arg[0]) !=
                     term_skeleton(terms, match->pairs[j].user->arg[0]))
-                return false;
+                return has_imaginary_twin(match);
     return true;
 }
 
@@ -341,10 +406,11 @@ static bool unify_addends(Match *match, const Term *pattern, const Term *user)
     int first_pair = match->pair_count;
     if (attempt(match, unify_value, pattern, user))
         return true;
-    if (user->kind != TERM_SUM || user->value || is_hole(pattern, NULL) > is_hole(pattern, "magnitude"))
+    if (user->kind != TERM_SUM || user->value || pattern->is_hole > is_hole(pattern, "magnitude"))
         return false;
     for (int first = 0; first < user->count; first++) {
         bool all = attempt(match, unify_value, pattern, user->arg[first]);
+        match->fits_in_part |= all;
         for (int i = 0; all && i < user->count; i++)
             all = i == first || repeats_term(match, first_pair, pattern, user->arg[i]);
         if (all)
@@ -366,13 +432,30 @@ static bool unify_guards(Match *match, const Effect *pattern, const Effect *user
     return true;
 }
 
+/* A running total that is scaled on its way is another recurrence. */
+static bool keeps_own_factors(const Match *match, const Effect *pattern, const Effect *user)
+{
+    Nest *form = match->form->nest;
+    for (int i = 0; i < match->pair_count; i++) {
+        Pair pair = match->pairs[i];
+        int64_t factor = term_factor_of(pattern->value, pair.pattern);
+        if (factor && array_of(form, pair.pattern) == array_of(form, pattern->target) &&
+            term_factor_of(user->value, pair.user) != factor)
+            return false;
+    }
+    return true;
+}
+
 bool unify_effect(Match *match, const Effect *pattern, const Effect *user)
 {
     match->current = user;
+    match->current_pattern = pattern;
+    match->budget = 200;
     if (pattern->kind != user->kind || !unify_access(match, pattern->target, user->target))
         return false;
-    Unifier *unify = pattern->kind == EFFECT_ADD ? unify_addends : unify_value;
-    if (!unify(match, pattern->value, user->value) || !unify_guards(match, pattern, user))
+    Unifier *unify = pattern->kind == EFFECT_ADD ? unify_addends : unify_scaled;
+    if (!unify(match, pattern->value, user->value) || !keeps_own_factors(match, pattern, user) ||
+        !unify_guards(match, pattern, user))
         return false;
     if (pattern->carried && user->carried && pattern->finish)
         return bind(match, pattern->carried->symbol, user->carried->symbol);

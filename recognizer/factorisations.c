@@ -1,0 +1,169 @@
+/* Tells the factorisations apart by the update at their heart: a multiple of one finished row, subtracted. */
+#include "recognizer/match.h"
+
+#include <string.h>
+
+static bool has_part(const Term *term, TermKind kind, const char *name)
+{
+    g_autoptr(GPtrArray) parts = term_parts(term);
+    FOR_ITEMS (const Term, part, parts)
+        if (part->kind == kind && part->loops && (!name || strcmp(part->id, name) == 0))
+            return true;
+    return false;
+}
+
+static bool stores_with(const Nest *nest, TermKind kind, const char *name)
+{
+    FOR_ITEMS (const Effect, effect, nest->effects)
+        if (effect_is_store(effect) && has_part(effect->value, kind, name))
+            return true;
+    return false;
+}
+
+bool divides_by_pivots(Match *match)
+{
+    return stores_with(match->nest, TERM_RECIPROCAL, NULL) && !stores_with(match->nest, TERM_APPLY, "sqrt");
+}
+
+typedef enum { NO_ELIMINATION, LEFT_LOOKING, INCOMPLETE, RIGHT_LOOKING } Elimination;
+
+static bool is_looked_up(const Term *load, const Loop *loop)
+{
+    Motion motion = motion_of(load->arg[0]);
+    for (int i = 0; i < motion.count; i++)
+        if (motion.indirect[i]->kind == TERM_LOAD && motion.indirect[i]->loops >> loop->depth)
+            return true;
+    return false;
+}
+
+/* The nest fills the array itself, or the table of rows that it hangs from. */
+static bool is_produced(Nest *nest, const Term *load)
+{
+    const Term *root = array_root(nest, load);
+    return is_stored(nest, load) ||
+           (root && root->kind == TERM_ADDRESS && root->value && is_stored(nest, root));
+}
+
+/* The entry of the pivot's row or column that an update multiplies. */
+static const Term *walked_entry(Nest *nest, const Effect *update)
+{
+    const Term *product = update->value->kind == TERM_SUM ? update->value->arg[0] : update->value;
+    if (update->kind != EFFECT_ADD || product->kind != TERM_PRODUCT || !type_is_floating(product->type))
+        return NULL;
+    for (int i = 0; i < product->count; i++) {
+        const Term *factor = product->arg[i];
+        if (factor->kind == TERM_LOAD && factor->loops >> update->loop->depth && factor != update->target &&
+            !is_looked_up(factor, update->loop) && is_produced(nest, factor))
+            return factor;
+    }
+    return NULL;
+}
+
+static bool reads_own_table(Nest *nest, const Loop *loop, const Term *term)
+{
+    g_autoptr(GPtrArray) parts = term_parts(term);
+    FOR_ITEMS (const Term, part, parts)
+        if (part->kind == TERM_LOAD && type_is_integer(part->type) && is_looked_up(part, loop) &&
+            is_stored(nest, part))
+            return true;
+    return false;
+}
+
+/* A table of positions or marks, which the nest fills itself, says whether an update has a place. */
+static bool may_drop(Nest *nest, const Effect *update)
+{
+    for (const Guard *guard = update->guard; guard; guard = guard->outer)
+        if (reads_own_table(nest, update->loop, guard->test))
+            return true;
+    return reads_own_table(nest, update->loop, update->target->arg[0]);
+}
+
+static bool changes_structure(const Nest *nest, const Loop *within)
+{
+    FOR_ITEMS (const Effect, effect, nest->effects)
+        if (effect_is_store(effect) && effect->target->id && !type_is_floating(effect->target->type) &&
+            loop_at(effect->loop, within->depth) == within)
+            return true;
+    return false;
+}
+
+/* An up-looking Cholesky or LDL step appends to every column that it uses, through that column's cursor. */
+static bool appends_to_columns(const Nest *nest, const Loop *middle)
+{
+    FOR_ITEMS (const Effect, effect, nest->effects)
+        if (effect->loop == middle && effect_is_store(effect) && effect->kind == EFFECT_ADD &&
+            effect->value->kind == TERM_CONSTANT && is_indirect(effect->target))
+            return true;
+    return false;
+}
+
+/* The outermost loop picks the pivot, and is not one over time: the rows that take part change with it. */
+static bool picks_pivots(Nest *nest, const Effect *update)
+{
+    const Loop *rows = loop_at(update->loop, 1);
+    LoopSet loops = rows->row_of | rows->starts_with | rows->ends_with;
+    FOR_ITEMS (const Term, test, rows->tests)
+        loops |= reach_of(nest, test);
+    return loops & 1U;
+}
+
+/* The outermost loop walks the multipliers of one row: it is the second loop of a factorisation. */
+static bool walks_multipliers(Nest *nest, const Term *entry)
+{
+    FOR_ITEMS (const Term, load, nest->loads)
+        if (array_of(nest, load) == array_of(nest, entry) && load->loops == 1U && !is_indirect(load) &&
+            !load->id)
+            return true;
+    return false;
+}
+
+static Elimination elimination_by(Nest *nest, const Effect *update, const Term *entry)
+{
+    const Loop *middle = update->loop->parent;
+    bool is_in_matrix =
+        array_of(nest, update->target) == array_of(nest, entry) ||
+        (entry->id && entry->id == update->target->id && !is_looked_up(update->target, update->loop));
+    if (is_in_matrix && update->loop->row_of && walks_multipliers(nest, entry) && !loop_at(middle, 1)->row_of)
+        return NO_ELIMINATION;
+    if (is_in_matrix && (update->loop->row_of || entry->id))
+        return changes_structure(nest, middle) ? RIGHT_LOOKING : INCOMPLETE;
+    bool walks_earlier_rows = (entry->loops | update->loop->row_of) >> middle->depth & 1U;
+    if (!walks_earlier_rows || !is_indirect(update->target) || appends_to_columns(nest, middle))
+        return NO_ELIMINATION;
+    return may_drop(nest, update) ? INCOMPLETE : LEFT_LOOKING;
+}
+
+static bool eliminates(Match *match, Elimination wanted)
+{
+    Nest *nest = match->nest;
+    FOR_ITEMS (const Effect, effect, nest->effects) {
+        const Term *entry =
+            effect->loop->depth >= 2 && effect_is_store(effect) ? walked_entry(nest, effect) : NULL;
+        Elimination found =
+            entry && picks_pivots(nest, effect) ? elimination_by(nest, effect, entry) : NO_ELIMINATION;
+        if (found == NO_ELIMINATION)
+            continue;
+        match_take(match, effect);
+        match_name(match, "C", entry);
+        if (array_of(nest, effect->target) != array_of(nest, entry))
+            match_name(match, "work", effect->target);
+        match_name(match, "col", innermost_index(effect->target));
+        return found == wanted && divides_by_pivots(match);
+    }
+    return false;
+}
+
+bool eliminates_left(Match *match)
+{
+    return eliminates(match, LEFT_LOOKING);
+}
+
+bool eliminates_right(Match *match)
+{
+    return eliminates(match, RIGHT_LOOKING);
+}
+
+bool eliminates_in_pattern(Match *match)
+{
+    return eliminates(match, INCOMPLETE);
+}
