@@ -2,7 +2,7 @@
 #include "recognizer/nest.h"
 #include "recognizer/normalise.h"
 
-static bool is_array_term(const Term *term)
+bool is_array_term(const Term *term)
 {
     return term->kind == TERM_ADDRESS && term->value;
 }

@@ -36,12 +36,18 @@ static bool is_looked_up(const Term *load, const Loop *loop)
     return false;
 }
 
+/* It lies in one array, and not in nodes or in rows that hang from a table. */
+static bool is_flat(Nest *nest, const Term *load)
+{
+    const Term *root = array_root(nest, load);
+    return root && !is_array_term(root);
+}
+
 /* The nest fills the array itself, or the table of rows that it hangs from. */
 static bool is_produced(Nest *nest, const Term *load)
 {
     const Term *root = array_root(nest, load);
-    return is_stored(nest, load) ||
-           (root && root->kind == TERM_ADDRESS && root->value && is_stored(nest, root));
+    return is_stored(nest, load) || (root && is_array_term(root) && is_stored(nest, root));
 }
 
 /* The entry of the pivot's row or column that an update multiplies. */
@@ -120,9 +126,8 @@ static bool walks_multipliers(Nest *nest, const Term *entry)
 static Elimination elimination_by(Nest *nest, const Effect *update, const Term *entry)
 {
     const Loop *middle = update->loop->parent;
-    bool is_in_matrix =
-        array_of(nest, update->target) == array_of(nest, entry) ||
-        (entry->id && entry->id == update->target->id && !is_looked_up(update->target, update->loop));
+    bool is_in_matrix = array_of(nest, update->target) == array_of(nest, entry) ||
+                        (entry->id && entry->id == update->target->id && !is_flat(nest, update->target));
     if (is_in_matrix && update->loop->row_of && walks_multipliers(nest, entry) && !loop_at(middle, 1)->row_of)
         return NO_ELIMINATION;
     if (is_in_matrix && (update->loop->row_of || entry->id))

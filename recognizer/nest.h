@@ -117,6 +117,7 @@ LoopSet reach_of(Nest *nest, const Term *term);
 
 /* arrays.c. Equal for two accesses if they go through the same pointer and member. */
 const Term *array_of(Nest *nest, const Term *access);
+bool is_array_term(const Term *term); /* it is a result of array_of: as a root, a table of rows */
 const Term *array_root(Nest *nest, const Term *access); /* that pointer, or null */
 const Var *array_base(Nest *nest, const Term *access);  /* the variable that leads to it, or null */
 const char *array_name(Nest *nest, const Term *access); /* in the user's words */

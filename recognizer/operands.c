@@ -80,9 +80,9 @@ static void describe_rows(const Namer *namer, const Match *match)
         add_operand(namer, "b", outer_load(kernel->value, row, true));
     describe_bounds(namer, row, values);
     const Term *root = values ? array_root(namer->nest, values) : NULL;
-    namer->idiom->storage = row->index->role == ROLE_CHASE                      ? "linked lists"
-                            : root && root->kind == TERM_ADDRESS && root->value ? "an array per row"
-                                                                                : "compressed";
+    namer->idiom->storage = row->index->role == ROLE_CHASE ? "linked lists"
+                            : root && is_array_term(root)  ? "an array per row"
+                                                           : "compressed";
 }
 
 static bool is_repeated(const Match *match)
