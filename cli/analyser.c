@@ -17,6 +17,8 @@ static const struct {
     const char *usage, *summary;
 } commands[] = {
     {"report", DO_REPORT, report_main, FILES_USAGE, "List the idioms in files, folders or a build"},
+    {"rewrite", DO_REWRITE, rewrite_main, FILES_USAGE, "Replace the idioms in the source files"},
+    {"explain", DO_EXPLAIN, explain_main, "[CONCEPT]", "Show the hierarchy of concepts, or one of them"},
     {"dump", DO_DUMP, dump_main, FILES_USAGE, "Print loops as splift reads them"},
     {"lift", DO_LIFT, lift_main},
 };

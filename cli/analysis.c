@@ -14,14 +14,20 @@ Run *run_new(Arena *arena, const Home *home, const Options *options, GError **er
     const Library *library = library_load(arena, (const char *const *)words_end(folders), error);
     if (!library && (*error)->domain == G_FILE_ERROR)
         g_prefix_error(error, "splift: error: ");
-    for (char **name = options->only; library && name && *name; name++) {
-        if (!library_find(library, *name)) {
-            g_set_error(error, SPLIFT_ERROR, 0,
-                        "splift: error: no concept is named %s; `splift explain` lists them", *name);
+    Run *run = library ? NEW(arena, Run, home, options, library) : NULL;
+    for (char **name = options->only; run && name && *name; name++)
+        if (!run_concept(run, *name, error))
             return NULL;
-        }
-    }
-    return library ? NEW(arena, Run, home, options, library) : NULL;
+    return run;
+}
+
+const Concept *run_concept(const Run *run, const char *name, GError **error)
+{
+    const Concept *concept = library_find(run->library, name);
+    if (!concept)
+        g_set_error(error, SPLIFT_ERROR, 0,
+                    "splift: error: no concept is named %s; `splift explain` lists them", name);
+    return concept;
 }
 
 static double measured_calls(Place site, void *profile)
@@ -70,16 +76,21 @@ static const char *file_fault(const Analysis *analysis)
                                                         : NULL;
 }
 
+bool analysis_check_file(Analysis *analysis)
+{
+    const char *fault = file_fault(analysis);
+    if (fault)
+        analysis->error = arena_printf(analysis->arena, "%s: error: %s",
+                                       texts_get(analysis->texts, analysis->compilation->path)->name, fault);
+    return !fault;
+}
+
 void analysis_read(Analysis *analysis, bool wants_layout)
 {
     Arena *arena = analysis->arena;
     const Compilation *compilation = analysis->compilation;
-    const char *fault = file_fault(analysis);
-    if (fault) {
-        analysis->error =
-            arena_printf(arena, "%s: error: %s", texts_get(analysis->texts, compilation->path)->name, fault);
+    if (!analysis_check_file(analysis))
         return;
-    }
     g_autoptr(GError) error = NULL;
     analysis->source = preprocess(arena, compilation, &error);
     const Unit *unit =

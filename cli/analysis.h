@@ -31,8 +31,13 @@ typedef struct {
 /* Loads the concepts. */
 Run *run_new(Arena *arena, const Home *home, const Options *options, GError **error);
 
+const Concept *run_concept(const Run *run, const char *name, GError **error);
+
 /* The analysis lives in its own arena, which the caller frees. */
 Analysis *analysis_new(const Run *run, const Compilation *compilation);
+
+/* Whether the file can be read as text; if not, sets the error. */
+bool analysis_check_file(Analysis *analysis);
 
 /* Preprocesses and parses. A file that the compiler rejects gets the compiler's messages as its error. */
 void analysis_read(Analysis *analysis, bool wants_layout);

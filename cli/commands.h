@@ -6,6 +6,8 @@
 enum { EXIT_DIFFERENT = 1, EXIT_TROUBLE = 2 };
 
 int report_main(Arena *arena, const Run *run, GError **error);
+int rewrite_main(Arena *arena, const Run *run, GError **error);
+int explain_main(Arena *arena, const Run *run, GError **error);
 int dump_main(Arena *arena, const Run *run, GError **error);
 
 /* For `splift cc`: reads preprocessed text, and prints it edited, or nothing. Says on stderr what it did. */

@@ -12,18 +12,17 @@ typedef struct {
     GHashTable *seen; /* real paths */
 } Collector;
 
-static const char *real_path(Arena *arena, const char *path)
+const char *real_path(Arena *arena, const char *path)
 {
     char *real = realpath(path, NULL);
     return real ? arena_adopt(arena, real, free)
                 : arena_adopt(arena, g_canonicalize_filename(path, NULL), g_free);
 }
 
-/* Whether `path` is `folder` or lies in it. Both are real. */
-static bool lies_in(const char *path, const char *folder)
+const char *path_below(const char *path, const char *folder)
 {
-    size_t length = strlen(folder);
-    return g_str_has_prefix(path, folder) && (length == 1 || path[length] == '/' || !path[length]);
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
 }
 
 const char *display_path(Arena *arena, const Compilation *compilation, const char *path)
@@ -31,9 +30,9 @@ const char *display_path(Arena *arena, const Compilation *compilation, const cha
     if (!compilation->directory && !strstr(path, "./"))
         return path;
     const char *real = real_path(arena, path_from(arena, compilation->directory, path));
-    const char *here = real_path(arena, ".");
-    if (lies_in(real, here) && strlen(real) > strlen(here))
-        return real + strlen(here) + (strlen(here) > 1);
+    const char *below = path_below(real, real_path(arena, "."));
+    if (below)
+        return below;
     return compilation->directory || strstr(path + strspn(path, "./"), "./") ? real : path;
 }
 
@@ -98,7 +97,8 @@ static bool is_wanted(const Collector *collector, const char *file)
 {
     const char *real = real_path(collector->arena, file);
     for (char **path = collector->options->paths; *path; path++)
-        if (lies_in(real, real_path(collector->arena, *path)))
+        if (strcmp(real, real_path(collector->arena, *path)) == 0 ||
+            path_below(real, real_path(collector->arena, *path)))
             return true;
     return !collector->options->paths[0];
 }

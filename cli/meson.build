@@ -18,6 +18,8 @@ wrapper_sources = files('cc.c', 'command.c', 'home.c', 'link.c', 'screen.c')
 analyser_sources = files(
   'analysis.c',
   'dump.c',
+  'explain.c',
+  'files.c',
   'inputs.c',
   'lift.c',
   'options.c',
@@ -25,6 +27,7 @@ analyser_sources = files(
   'record.c',
   'report.c',
   'report_text.c',
+  'rewrite.c',
   'texts.c',
   'workers.c',
 )

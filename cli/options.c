@@ -26,6 +26,8 @@ static void add_entries(GOptionContext *context, Action action, Raw *raw)
          {"diff", 0, 0, G_OPTION_ARG_NONE, &options->diff, "Print a patch; exit 1 if it is not empty"}},
         {DO_REWRITE, {"in-place", 0, 0, G_OPTION_ARG_NONE, &options->in_place, "Replace the files"}},
         {DO_REWRITE,
+         {"undo", 0, 0, G_OPTION_ARG_NONE, &options->undo, "Take out what an earlier rewrite added"}},
+        {DO_REWRITE,
          {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
           "Write to this file, or into this folder", "PATH"}},
         {FILES,

@@ -13,7 +13,7 @@ typedef struct {
     char *format, *database, *output;
     const Profile *profile;
     int jobs;
-    gboolean missed, diff, in_place, reassociate;
+    gboolean missed, diff, in_place, undo, reassociate;
 } Options;
 
 /* `words` start with the command's name. With --help, prints the help and exits. */

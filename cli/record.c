@@ -123,6 +123,23 @@ json_t *record_file(const Analysis *analysis, bool wants_sources)
                      json_text(analysis->warning), "idioms", idioms, "missed", missed, "sources", sources);
 }
 
+static const char *error_of(Arena *arena, const char *path, const json_t *file)
+{
+    return json_is_null(file) ? arena_printf(arena, "%s: error: the analysis crashed", path)
+                              : field_text(file, "error");
+}
+
+bool print_trouble(const char *path, const json_t *file)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const char *error = error_of(arena, path, file);
+    if (field_text(file, "warning"))
+        fprintf(stderr, "splift: warning: %s\n", field_text(file, "warning"));
+    if (error)
+        fprintf(stderr, "%s\n", error);
+    return error;
+}
+
 /* One macro call may spell several loops, so only what earlier files listed counts as seen. */
 static void add_unseen(Arena *arena, json_t *record, const json_t *file, const char *list, GHashTable *seen)
 {
@@ -146,8 +163,7 @@ json_t *record_join(Arena *arena, const GPtrArray *compilations, json_t *files)
         const Compilation *compilation = compilations->pdata[i];
         const char *name = display_path(arena, compilation, compilation->path);
         const json_t *file = json_array_get(files, i);
-        const char *error = json_is_null(file) ? arena_printf(arena, "%s: error: the analysis crashed", name)
-                                               : field_text(file, "error");
+        const char *error = error_of(arena, name, file);
         json_array_append_new(json_object_get(record, "files"),
                               json_pack("{so so* ss*}", "file", json_text(name), "error", json_text(error),
                                         "warning", field_text(file, "warning")));

@@ -24,4 +24,7 @@ json_t *record_file(const Analysis *analysis, bool wants_sources);
    files include is listed once. */
 json_t *record_join(Arena *arena, const GPtrArray *compilations, json_t *files);
 
+/* Prints the error and the warning in what a child process gave for one file. Returns whether it failed. */
+bool print_trouble(const char *path, const json_t *file);
+
 void print_text(json_t *record, const Options *options);

@@ -118,14 +118,9 @@ int report_main(Arena *arena, const Run *run, GError **error)
     json_auto_t *files = work_in_child(compilations, report_files, (void *)run);
     json_auto_t *record = record_join(arena, compilations, files);
     int status = 0;
-    FOR_JSON (file, json_object_get(record, "files")) {
-        if (field_text(file, "warning"))
-            fprintf(stderr, "splift: warning: %s\n", field_text(file, "warning"));
-        if (field_text(file, "error")) {
-            fprintf(stderr, "%s\n", field_text(file, "error"));
+    FOR_JSON (file, json_object_get(record, "files"))
+        if (print_trouble(field_text(file, "file"), file))
             status = EXIT_TROUBLE;
-        }
-    }
     if (is_format(options, "json"))
         print_json(record, options);
     else

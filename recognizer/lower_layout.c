@@ -1,79 +1,129 @@
 /* The IR freezes types, offsets and enumerators. A rewritten source may be edited or configured anew, so the
-   lowering records, as C conditions, what it took them to be. */
+   lowering records, as C conditions, what it took them to be. rewriter/guard.c defines the macros in them. */
 #include "recognizer/lower.h"
+
+typedef struct {
+    Lowering *lowering;
+    Span use, declared;
+} Subject;
 
 static const char *spelling(CXType type)
 {
-    return interned(clang_getTypeSpelling(type));
+    return interned(clang_getTypeSpelling(clang_getUnqualifiedType(type)));
 }
 
-static void note(Lowering *lowering, CXCursor use, Span declared, const char *condition)
+static void G_GNUC_PRINTF(2, 3) note(const Subject *subject, const char *format, ...)
 {
-    g_ptr_array_add(lowering->function->layout,
-                    NEW(lowering->arena, LayoutFact, cursor_span(lowering, use), declared, condition));
+    Arena *arena = subject->lowering->arena;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *condition = arena_adopt(arena, g_strdup_vprintf(format, arguments), g_free);
+    va_end(arguments);
+    g_ptr_array_add(subject->lowering->function->layout,
+                    NEW(arena, LayoutFact, subject->use, subject->declared, condition));
 }
 
-/* `text` is an expression or a type name. */
-static void note_type(Lowering *lowering, CXCursor use, Span declared, const char *text, CXType type)
+static void note_size(const Subject *subject, const char *text, CXType type)
 {
-    Arena *arena = lowering->arena;
+    if (clang_Type_getSizeOf(type) > 0)
+        note(subject, "sizeof(%s) == %lld", text, clang_Type_getSizeOf(type));
+}
+
+static bool has_name(CXType type)
+{
+    return !clang_Cursor_isAnonymous(clang_getTypeDeclaration(type));
+}
+
+/* `text` is an expression or a type name. A parameter that is declared as an array is a pointer. */
+static void note_type(const Subject *subject, const char *text, CXType type, bool is_parameter)
+{
     type = clang_getCanonicalType(type);
     if (type.kind == CXType_Pointer || is_array(type)) {
         CXType target = is_array(type) ? clang_getArrayElementType(type) : clang_getPointeeType(type);
-        long long size = clang_Type_getSizeOf(target);
-        if (size < 0 && !is_array(target))
+        if (clang_Type_getSizeOf(target) < 0 && !is_array(target))
             return;
-        const char *element = arena_printf(arena, "__splift_target(%s)", text);
-        if (size > 0 && is_array(target))
-            note(lowering, use, declared, arena_printf(arena, "sizeof(%s) == %lld", element, size));
-        note_type(lowering, use, declared, element, target);
+        const char *element = arena_printf(subject->lowering->scratch, "__splift_target(%s)", text);
+        bool is_pointer = is_parameter || !is_array(type);
+        if (is_pointer && (type_is_integer(lower_type(target)) || type_is_floating(lower_type(target))) &&
+            clang_getCanonicalType(target).kind != CXType_Enum) {
+            note(subject, "__splift_points_to(%s, %s)", text, spelling(target));
+            return;
+        }
+        note(subject, "%s__splift_is_pointer(%s)", is_pointer ? "" : "!", text);
+        if (is_array(target))
+            note_size(subject, element, target);
+        note_type(subject, element, target, false);
     } else if (type.kind == CXType_Record || type.kind == CXType_Enum) {
-        note(lowering, use, declared,
-             arena_printf(arena, "sizeof(%s) == %lld", text, clang_Type_getSizeOf(type)));
+        note_size(subject, text, type);
+        if (has_name(type))
+            note(subject, "__splift_is(%s, %s)", text, spelling(type));
     } else if (lower_type(type) != TYPE_OTHER && lower_type(type) != TYPE_PTR) {
-        note(lowering, use, declared,
-             arena_printf(arena, "__splift_is(%s, %s)", text, spelling(clang_getUnqualifiedType(type))));
+        note(subject, "__splift_is(%s, %s)", text, spelling(type));
     }
 }
 
-static void note_member(Lowering *lowering, CXCursor use, CXCursor field)
+/* A struct without a name is reached through the expression before the member. */
+static const char *record_of(Lowering *lowering, CXCursor use, CXCursor field)
 {
     CXType record = cursor_type(clang_getCursorSemanticParent(field));
-    const char *name = interned(clang_getCursorSpelling(field));
-    Span declared = cursor_span(lowering, field);
-    note(lowering, use, declared,
-         arena_printf(lowering->arena, "__builtin_offsetof(%s, %s) == %lld", spelling(record), name,
-                      clang_Cursor_getOffsetOfField(field) / 8));
-    note_type(lowering, use, declared, arena_printf(lowering->arena, "((%s *)0)->%s", spelling(record), name),
-              cursor_type(field));
+    CXCursor base = last_child(lowering, use);
+    if (has_name(record) || clang_Cursor_isNull(base))
+        return spelling(record);
+    return arena_printf(lowering->scratch, "__typeof__(%s(%s))",
+                        cursor_type(base).kind == CXType_Record ? "" : "*",
+                        span_text(lowering->scratch, cursor_span(lowering, base)));
 }
 
-static void note_layout(Lowering *lowering, CXCursor use)
+static void note_member(const Subject *subject, const char *record, const char *name, CXCursor field)
+{
+    note(subject, "__builtin_offsetof(%s, %s) == %lld", record, name,
+         clang_Cursor_getOffsetOfField(field) / 8);
+    note_type(subject, arena_printf(subject->lowering->scratch, "((%s *)0)->%s", record, name),
+              cursor_type(field), false);
+}
+
+static void note_reference(Lowering *lowering, CXCursor use)
 {
     CXCursor declaration = clang_getCursorReferenced(use);
     const char *name = interned(clang_getCursorSpelling(declaration));
-    Span declared = cursor_span(lowering, declaration);
-    if (declaration.kind == CXCursor_FieldDecl)
-        note_member(lowering, use, declaration);
-    else if (declaration.kind == CXCursor_EnumConstantDecl)
-        note(lowering, use, declared,
-             arena_printf(lowering->arena, "%s == %lld", name, clang_getEnumConstantDeclValue(declaration)));
-    else if (use.kind == CXCursor_TypeRef)
-        note_type(lowering, use, declared, spelling(clang_getCursorType(use)), cursor_type(use));
-    else if (declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl)
-        note_type(lowering, use, declared, name, cursor_type(declaration));
+    Subject subject = {lowering, cursor_span(lowering, use), cursor_span(lowering, declaration)};
+    if (declaration.kind == CXCursor_FieldDecl) {
+        note_member(&subject, record_of(lowering, use, declaration), name, declaration);
+    } else if (declaration.kind == CXCursor_EnumConstantDecl) {
+        note(&subject, "%s == %lld", name, clang_getEnumConstantDeclValue(declaration));
+    } else if (use.kind == CXCursor_TypeRef) {
+        name = spelling(clang_getCursorType(use));
+        if (is_array(cursor_type(use)))
+            note_size(&subject, name, cursor_type(use));
+        note_type(&subject, name, cursor_type(use), false);
+    } else if (declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl) {
+        note_type(&subject, name, cursor_type(declaration), declaration.kind == CXCursor_ParmDecl);
+    }
 }
 
-static enum CXChildVisitResult note_reference(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
-                                              CXClientData lowering)
+static void note_sizeof(Lowering *lowering, CXCursor cursor)
+{
+    Subject subject = {lowering, cursor_span(lowering, cursor)};
+    CXEvalResult result = clang_Cursor_Evaluate(cursor);
+    if (!result)
+        return;
+    note(&subject, "%s == %lld", span_text(lowering->scratch, subject.use),
+         clang_EvalResult_getAsLongLong(result));
+    clang_EvalResult_dispose(result);
+}
+
+static enum CXChildVisitResult note_cursor(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                           CXClientData lowering)
 {
     if (cursor.kind == CXCursor_TypeRef || cursor.kind == CXCursor_DeclRefExpr ||
         cursor.kind == CXCursor_MemberRefExpr)
-        note_layout(lowering, cursor);
+        note_reference(lowering, cursor);
+    else if (cursor.kind == CXCursor_UnaryExpr)
+        note_sizeof(lowering, cursor);
     return CXChildVisit_Recurse;
 }
 
 void note_function_layout(Lowering *lowering, CXCursor function)
 {
-    clang_visitChildren(function, note_reference, lowering);
+    clang_visitChildren(function, note_cursor, lowering);
 }

@@ -1,5 +1,8 @@
 rewriter_sources = files(
   'rewrite.c',
+  'edit.c',
+  'guard.c',
+  'locate.c',
   'splice.c',
 )
 rewriter = declare_dependency(link_with: static_library('rewriter', rewriter_sources, dependencies: speculate),

@@ -21,7 +21,7 @@ GString *splice(const char *text, uint32_t length, GPtrArray *insertions)
     return g_string_append_len(out, text + done, length - done);
 }
 
-static bool is_loop_pragma(const char *text, Token token)
+bool token_is_loop_pragma(const char *text, Token token)
 {
     g_autofree char *line = g_strndup(text + token.begin, token.end - token.begin);
     return token_is_pragma(text, token) &&
@@ -37,7 +37,7 @@ uint32_t statement_start(const Source *source, uint32_t offset)
         uint32_t begin = newline ? (uint32_t)(newline - text) + 1 : 0;
         Token token = token_at(text, end, begin);
         if (token.kind == TOKEN_DIRECTIVE)
-            has_pragma |= is_loop_pragma(text, token);
+            has_pragma |= token_is_loop_pragma(text, token);
         else if (token.kind != TOKEN_END)
             return has_pragma ? end : offset;
         end = begin - (begin > 0);

@@ -1,0 +1,166 @@
+#include "rewriter/guard.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define TEXT_MARKER "__splift_text_follows"
+#define PROBE_END "__splift_probe_ends"
+
+static const char *const no_flags[] = {NULL};
+
+const char *guard_macros(const Original *original)
+{
+    bool is_signed = true;
+    for (char **flag = original->compilation->flags; *flag; flag++)
+        if (g_str_has_prefix(*flag, "-f") && g_str_has_suffix(*flag, "signed-char"))
+            is_signed = (strstr(*flag, "no-") != NULL) == (strstr(*flag, "unsigned") != NULL);
+    return arena_printf(
+        original->arena,
+        "#define __splift_quote(x) #x\n"
+        "#define __splift_reads(x, text) (__builtin_strcmp(__splift_quote(x), text) == 0)\n"
+        "#define __splift_target(x) (**(__typeof__(x) *)0)\n"
+        "#define __splift_is(x, type) __builtin_types_compatible_p(const __typeof__(x) *, const type *)\n"
+        "#define __splift_is_pointer(x) __builtin_types_compatible_p(__typeof__(x), "
+        "__typeof__(&__splift_target(x)))\n"
+        "#define __splift_points_to(x, type) (__splift_is_pointer(x) && __splift_is(__splift_target(x), "
+        "type))\n"
+        "#define __splift_same_dialect (sizeof(int) == 4 && sizeof(long) == 8 && sizeof(float) == 4 \\\n"
+        "    && sizeof(double) == 8 && sizeof(1.0) == 8 && (int)(char)-1 == %d)\n",
+        is_signed ? -1 : 255);
+}
+
+const char *site_parameters(Arena *arena, const Site *site)
+{
+    const char *list = "__splift_part0";
+    for (int i = 1; i <= site->commas; i++)
+        list = arena_printf(arena, "%s, __splift_part%d", list, i);
+    return list;
+}
+
+/* A function's facts are in the order of its text. */
+static guint first_fact(const GPtrArray *facts, uint32_t offset)
+{
+    guint low = 0, high = facts->len;
+    while (low < high) {
+        guint middle = (low + high) / 2;
+        if (((const LayoutFact *)facts->pdata[middle])->use.begin < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* What the loop declares itself needs no fact: its tokens say it all. */
+static const char *type_condition(Arena *arena, const Idiom *idiom)
+{
+    g_autoptr(GString) condition = g_string_new("__splift_same_dialect");
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    const GPtrArray *facts = idiom->function->layout;
+    Span loop = idiom->loop->span;
+    for (guint i = first_fact(facts, loop.begin); i < facts->len; i++) {
+        const LayoutFact *fact = facts->pdata[i];
+        if (fact->use.begin >= loop.end)
+            break;
+        if (!span_contains(loop, fact->declared) && g_hash_table_add(seen, (char *)fact->condition))
+            g_string_append_printf(condition, " && %s", fact->condition);
+    }
+    return arena_printf(arena, "%s", condition->str);
+}
+
+/* The original with `before(site)` and `after` around each of `count` sites. */
+static const Compilation *probe(const Original *original, Site *const *sites, guint count,
+                                const char *(*before)(Arena *arena, const Site *site), const char *after,
+                                const char *last, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    GPtrArray *insertions = arena_list(arena);
+    g_ptr_array_add(insertions, NEW(arena, Insertion, original->start, guard_macros(original)));
+    for (guint i = 0; i < count; i++) {
+        g_ptr_array_add(insertions, NEW(arena, Insertion, sites[i]->begin, before(arena, sites[i])));
+        g_ptr_array_add(insertions, NEW(arena, Insertion, sites[i]->end, after));
+    }
+    g_ptr_array_add(insertions, NEW(arena, Insertion, original->length, last));
+    g_autoptr(GString) text = splice(original->bytes, original->length, insertions);
+    return original_copy(original, text, no_flags, error);
+}
+
+/* Shows the loop as the final macro will quote it, and its expanded text expanded once more. */
+static const char *quoting(Arena *arena, const Site *site)
+{
+    const char *parameters = site_parameters(arena, site);
+    return arena_printf(arena,
+                        "\n#undef __splift_probe\n"
+                        "#define __splift_probe(%s) __splift_quote_expanded((%s))\n"
+                        "#define __splift_quote_expanded(x) __splift_quote(x)\n" TEXT_MARKER " %s " PROBE_END
+                        " __splift_probe(",
+                        parameters, parameters, span_text(arena, site->plan->idiom->loop->span));
+}
+
+/* Reads what `quoting` showed. Returns null if a name of the loop is a macro, which the generated code would
+   expand once too often. */
+static const char *quoted_text(Arena *arena, const Source *shown, uint32_t offset, Span loop)
+{
+    Token token = source_token(shown, offset);
+    for (Token own = source_token(loop.source, loop.begin); own.begin < loop.end;
+         own = source_token(loop.source, own.end)) {
+        uint32_t length = own.end - own.begin;
+        if (token.end - token.begin != length ||
+            memcmp(shown->text + token.begin, loop.source->text + own.begin, length) != 0)
+            return NULL;
+        token = source_token(shown, token.end);
+    }
+    Token literal = source_token(shown, token.end);
+    return token_is(shown->text, token, PROBE_END) && literal.kind == TOKEN_LITERAL
+               ? span_text(arena, (Span){shown, literal.begin, literal.end})
+               : NULL;
+}
+
+static const char *asserting(Arena *arena, const Site *site)
+{
+    return arena_printf(arena, "{ __extension__ _Static_assert(%s, \"\"); ",
+                        type_condition(arena, site->plan->idiom));
+}
+
+/* A name may be hidden at the loop, or a type have no name. The compiler decides, for halves if it must. */
+static void keep_unprovable(const Original *original, Site *const *sites, guint count)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Original scratch = *original;
+    scratch.arena = arena;
+    const Compilation *copy = probe(&scratch, sites, count, asserting, "}",
+                                    "\n\n__extension__ _Static_assert(__splift_same_dialect, \"\");\n", NULL);
+    if (!count || (copy && !compiler_complaint(arena, copy)))
+        return;
+    if (count == 1) {
+        sites[0]->plan->keep_reason = "a later change to the types that it uses could not be noticed";
+        return;
+    }
+    keep_unprovable(original, sites, count / 2);
+    keep_unprovable(original, sites + count / 2, count - count / 2);
+}
+
+bool guard_sites(const Original *original, const GPtrArray *sites, GError **error)
+{
+    Arena *arena = original->arena;
+    const Compilation *copy = probe(original, (Site **)sites->pdata, sites->len, quoting, ")", "", error);
+    const Source *shown = copy ? preprocess(arena, copy, error) : NULL;
+    if (!shown)
+        return false;
+    const char *at = shown->text;
+    FOR_ITEMS (const Site, site, sites) {
+        Plan *plan = site->plan;
+        at = at ? strstr(at, TEXT_MARKER) : NULL;
+        at = at ? at + strlen(TEXT_MARKER) : NULL;
+        const char *text =
+            at ? quoted_text(arena, shown, (uint32_t)(at - shown->text), plan->idiom->loop->span) : NULL;
+        if (text)
+            plan->condition =
+                arena_printf(arena, "__extension__(%s && __splift_reads((%s), %s))",
+                             type_condition(arena, plan->idiom), site_parameters(arena, site), text);
+        else
+            plan->keep_reason = "it uses a macro that names itself";
+    }
+    keep_unprovable(original, (Site **)sites->pdata, sites->len);
+    return true;
+}
