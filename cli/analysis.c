@@ -30,6 +30,14 @@ const Concept *run_concept(const Run *run, const char *name, GError **error)
     return concept;
 }
 
+bool run_selects(const Run *run, const Concept *concept)
+{
+    for (char **name = run->options->only; name && *name; name++)
+        if (library_find(run->library, *name) == concept)
+            return true;
+    return !run->options->only;
+}
+
 static double measured_calls(Place site, void *profile)
 {
     Measure measure;
@@ -138,11 +146,7 @@ static bool is_opted_out(const Analysis *analysis, const Idiom *idiom)
 
 static const char *users_objection(const Analysis *analysis, const Idiom *idiom)
 {
-    const Run *run = analysis->run;
-    bool is_selected = !run->options->only;
-    for (char **name = run->options->only; name && *name; name++)
-        is_selected |= library_find(run->library, *name) == idiom->concept;
-    if (!is_selected)
+    if (!run_selects(analysis->run, idiom->concept))
         return "--only leaves its concept out";
     return is_opted_out(analysis, idiom) ? "a comment turns splift off here" : NULL;
 }

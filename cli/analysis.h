@@ -33,6 +33,9 @@ Run *run_new(Arena *arena, const Home *home, const Options *options, GError **er
 
 const Concept *run_concept(const Run *run, const char *name, GError **error);
 
+/* Whether --only lets the concept through. */
+bool run_selects(const Run *run, const Concept *concept);
+
 /* The analysis lives in its own arena, which the caller frees. */
 Analysis *analysis_new(const Run *run, const Compilation *compilation);
 

@@ -15,7 +15,7 @@ const Home *home_find(Arena *arena)
     if (g_file_test(joined(arena, folder, "meson-private"), G_FILE_TEST_IS_DIR))
         return NEW(arena, Home, joined(arena, folder, "splift-analyser"), SOURCE_ROOT "/concepts",
                    SOURCE_ROOT "/runtime/splift.h", SOURCE_ROOT "/cli/supported.h",
-                   joined(arena, folder, "runtime/libsplift.a"));
+                   SOURCE_ROOT "/cli/report.css", joined(arena, folder, "runtime/libsplift.a"));
     const char *own = g_str_has_suffix(folder, "/" ANALYSER_FOLDER) ? "/" ANALYSER_FOLDER : "/" BIN_FOLDER;
     const char *prefix = g_str_has_suffix(folder, own)
                              ? arena_printf(arena, "%.*s/", (int)(strlen(folder) - strlen(own)), folder)
@@ -23,5 +23,6 @@ const Home *home_find(Arena *arena)
     return NEW(
         arena, Home, joined(arena, prefix, ANALYSER_FOLDER "/splift-analyser"),
         joined(arena, prefix, DATA_FOLDER "/concepts"), joined(arena, prefix, INCLUDE_FOLDER "/splift.h"),
-        joined(arena, prefix, DATA_FOLDER "/supported.h"), joined(arena, prefix, LIB_FOLDER "/libsplift.a"));
+        joined(arena, prefix, DATA_FOLDER "/supported.h"), joined(arena, prefix, DATA_FOLDER "/report.css"),
+        joined(arena, prefix, LIB_FOLDER "/libsplift.a"));
 }

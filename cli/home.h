@@ -8,6 +8,7 @@ typedef struct {
     const char *concepts;
     const char *header;    /* of the runtime */
     const char *supported; /* a header that stops compilers whose code cannot use the runtime */
+    const char *style;     /* of the HTML report */
     const char *archive;   /* the static runtime */
 } Home;
 

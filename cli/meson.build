@@ -20,19 +20,23 @@ analyser_sources = files(
   'dump.c',
   'explain.c',
   'files.c',
+  'formula.c',
   'inputs.c',
   'lift.c',
   'options.c',
   'profile.c',
   'record.c',
   'report.c',
+  'report_html.c',
+  'report_sarif.c',
   'report_text.c',
   'rewrite.c',
   'texts.c',
+  'views.c',
   'workers.c',
 )
 cli_dependencies = [rewriter, jansson, dependency('threads')]
 cli = declare_dependency(
   link_with: static_library('cli', wrapper_sources, analyser_sources, dependencies: cli_dependencies),
   dependencies: cli_dependencies)
-install_data('supported.h', install_dir: data_folder)
+install_data('report.css', 'supported.h', install_dir: data_folder)

@@ -1,5 +1,7 @@
 #include "cli/record.h"
+#include "cli/formula.h"
 #include "cli/inputs.h"
+#include "recognizer/matrices.h"
 
 #include <string.h>
 
@@ -22,6 +24,27 @@ int field_int(const json_t *object, const char *key)
     return (int)json_integer_value(json_object_get(object, key));
 }
 
+double field_number(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static json_t *texts_record(const GPtrArray *texts)
+{
+    json_t *record = json_array();
+    FOR_ITEMS (const char, text, texts)
+        json_array_append_new(record, json_text(text));
+    return record;
+}
+
+static json_t *operands_record(const GPtrArray *operands)
+{
+    json_t *record = json_object();
+    FOR_ITEMS (const Operand, operand, operands)
+        json_object_set_new(record, operand->role, json_text(operand->name));
+    return record;
+}
+
 static json_t *place_record(const Analysis *analysis, Span span)
 {
     Place place = span_place(span);
@@ -37,28 +60,23 @@ static json_t *place_record(const Analysis *analysis, Span span)
 
 static json_t *idiom_record(const Analysis *analysis, const Idiom *idiom)
 {
-    json_t *record = place_record(analysis, idiom->loop->span), *operands = json_object(),
-           *parts = json_array();
-    FOR_ITEMS (const Operand, operand, idiom->operands)
-        json_object_set_new(operands, operand->role, json_text(operand->name));
+    json_t *record = place_record(analysis, idiom->loop->span), *parts = json_array();
     FOR_ITEMS (const Idiom, part, idiom->parts)
         json_array_append_new(parts, idiom_record(analysis, part));
     json_object_update_new(
         record, json_pack("{so si ss so so ss*}", "function", json_text(idiom->function->name), "end_line",
                           span_end_line(idiom->loop->span), "concept", idiom->concept->name, "operands",
-                          operands, "parts", parts, "serves_as", idiom->serves_as));
+                          operands_record(idiom->operands), "parts", parts, "serves_as", idiom->serves_as));
     return record;
 }
 
 static json_t *test_record(const Analysis *analysis, const Test *test)
 {
-    json_t *record = place_record(analysis, test->where), *arrays = json_array(), *causes = json_array();
-    FOR_ITEMS (const char, name, test->arrays)
-        json_array_append_new(arrays, json_text(name));
+    json_t *record = place_record(analysis, test->where), *causes = json_array();
     for (guint i = 0; test->forced_by && i < test->forced_by->len; i++)
         json_array_append_new(causes, place_record(analysis, *(const Span *)test->forced_by->pdata[i]));
-    json_object_update_new(
-        record, json_pack("{ss so so}", "kind", test->kind, "arrays", arrays, "forced_by", causes));
+    json_object_update_new(record, json_pack("{ss so so}", "kind", test->kind, "arrays",
+                                             texts_record(test->arrays), "forced_by", causes));
     return record;
 }
 
@@ -77,6 +95,8 @@ static json_t *measure_record(const Analysis *analysis, Span span)
 static json_t *plan_record(const Analysis *analysis, const Plan *plan)
 {
     json_t *record = idiom_record(analysis, plan->idiom), *tests = json_array();
+    g_autoptr(Arena) scratch = arena_new();
+    json_object_set_new(record, "formulas", texts_record(idiom_formulas(scratch, plan->idiom)));
     for (guint i = 0; !plan->keep_reason && i < plan->tests->len; i++)
         json_array_append_new(tests, test_record(analysis, plan->tests->pdata[i]));
     json_object_update_new(record,
@@ -96,6 +116,32 @@ static json_t *miss_record(const Analysis *analysis, const Idiom *miss)
     return record;
 }
 
+static const char *known_type(Type type)
+{
+    return type == TYPE_OTHER ? NULL : type_spelling(type);
+}
+
+/* It has the place of its first use. */
+static json_t *matrix_record(const Analysis *analysis, const Matrix *matrix)
+{
+    json_t *record = place_record(analysis, ((const Idiom *)matrix->idioms->pdata[0])->loop->span),
+           *uses = json_array();
+    FOR_ITEMS (const Idiom, idiom, matrix->idioms) {
+        Place place = span_place(idiom->loop->span);
+        json_array_append_new(uses, json_pack("{ss so si}", "concept", idiom->concept->name, "file",
+                                              json_text(texts_get(analysis->texts, place.file)->name), "line",
+                                              place.line));
+    }
+    json_object_update_new(record, json_pack("{ss so* ss* ss* so so so* ss* so*}", "format", matrix->format,
+                                             "base", matrix->base < 0 ? NULL : json_integer(matrix->base),
+                                             "value_type", known_type(matrix->value_type), "index_type",
+                                             known_type(matrix->index_type), "arrays",
+                                             operands_record(matrix->arrays), "idioms", uses, "ambiguity",
+                                             json_text(matrix->ambiguity), "better", matrix->better,
+                                             "because", json_text(matrix->because)));
+    return record;
+}
+
 static void add_source(const Analysis *analysis, json_t *sources, const Idiom *idiom)
 {
     const Text *text = texts_get(analysis->texts, span_place(idiom->loop->span).file);
@@ -109,18 +155,24 @@ json_t *record_file(const Analysis *analysis, bool wants_sources)
 {
     json_t *idioms = json_array(), *missed = json_array(), *sources = json_object();
     FOR_ITEMS (const Plan, plan, analysis->plans) {
-        if (!plan->idiom->serves_as)
+        if (!plan->idiom->serves_as && run_selects(analysis->run, plan->idiom->concept))
             json_array_append_new(idioms, plan_record(analysis, plan));
         if (wants_sources)
             add_source(analysis, sources, plan->idiom);
     }
     FOR_ITEMS (const Idiom, miss, analysis->findings.missed) {
-        json_array_append_new(missed, miss_record(analysis, miss));
+        if (run_selects(analysis->run, miss->concept))
+            json_array_append_new(missed, miss_record(analysis, miss));
         if (wants_sources)
             add_source(analysis, sources, miss);
     }
-    return json_pack("{so* so* so so so}", "error", json_text(analysis->error), "warning",
-                     json_text(analysis->warning), "idioms", idioms, "missed", missed, "sources", sources);
+    json_t *matrices = json_array();
+    const GPtrArray *inferred = infer_matrices(analysis->arena, analysis->findings.idioms);
+    FOR_ITEMS (const Matrix, matrix, inferred)
+        json_array_append_new(matrices, matrix_record(analysis, matrix));
+    return json_pack("{so* so* so so so so}", "error", json_text(analysis->error), "warning",
+                     json_text(analysis->warning), "idioms", idioms, "missed", missed, "matrices", matrices,
+                     "sources", sources);
 }
 
 static const char *error_of(Arena *arena, const char *path, const json_t *file)
@@ -144,9 +196,9 @@ bool print_trouble(const char *path, const json_t *file)
 static void add_unseen(Arena *arena, json_t *record, const json_t *file, const char *list, GHashTable *seen)
 {
     FOR_JSON (item, json_object_get(file, list)) {
-        char *key = arena_printf(arena, "%s %s:%d:%d %s %s", list, field_text(item, "file"),
+        char *key = arena_printf(arena, "%s %s:%d:%d %s", list, field_text(item, "file"),
                                  field_int(item, "line"), field_int(item, "column"),
-                                 field_text(item, "function"), field_text(item, "concept"));
+                                 field_text(item, "function") ? field_text(item, "function") : "");
         const json_t *first = g_hash_table_lookup(seen, key);
         if (first && first != file)
             continue;
@@ -157,7 +209,8 @@ static void add_unseen(Arena *arena, json_t *record, const json_t *file, const c
 
 json_t *record_join(Arena *arena, const GPtrArray *compilations, json_t *files)
 {
-    json_t *record = json_pack("{si s[] s[] s[] s{}}", "version", 1, "idioms", "missed", "files", "sources");
+    json_t *record = json_pack("{si s[] s[] s[] s[] s{}}", "version", 1, "idioms", "missed", "matrices",
+                               "files", "sources");
     GHashTable *seen = arena_table(arena, g_str_hash, g_str_equal);
     for (guint i = 0; i < compilations->len; i++) {
         const Compilation *compilation = compilations->pdata[i];
@@ -169,6 +222,7 @@ json_t *record_join(Arena *arena, const GPtrArray *compilations, json_t *files)
                                         "warning", field_text(file, "warning")));
         add_unseen(arena, record, file, "idioms", seen);
         add_unseen(arena, record, file, "missed", seen);
+        add_unseen(arena, record, file, "matrices", seen);
         json_object_update(json_object_get(record, "sources"), json_object_get(file, "sources"));
     }
     return record;

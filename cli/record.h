@@ -16,6 +16,7 @@ json_t *json_text(const char *text);
 /* Null, and 0, for a field that is absent. */
 const char *field_text(const json_t *object, const char *key);
 int field_int(const json_t *object, const char *key);
+double field_number(const json_t *object, const char *key);
 
 /* What one file adds to the record. With `wants_sources`, also the texts that hold its loops. */
 json_t *record_file(const Analysis *analysis, bool wants_sources);
@@ -26,5 +27,3 @@ json_t *record_join(Arena *arena, const GPtrArray *compilations, json_t *files);
 
 /* Prints the error and the warning in what a child process gave for one file. Returns whether it failed. */
 bool print_trouble(const char *path, const json_t *file);
-
-void print_text(json_t *record, const Options *options);

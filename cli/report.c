@@ -1,7 +1,7 @@
 /* `splift report`: parses all files first, so that a loop's callees can be found in the others. */
 #include "cli/commands.h"
 #include "cli/inputs.h"
-#include "cli/record.h"
+#include "cli/views.h"
 #include "cli/workers.h"
 
 #include <string.h>
@@ -123,7 +123,11 @@ int report_main(Arena *arena, const Run *run, GError **error)
             status = EXIT_TROUBLE;
     if (is_format(options, "json"))
         print_json(record, options);
-    else
-        print_text(record, options);
+    else if (is_format(options, "sarif"))
+        print_sarif(record, run);
+    else if (!is_format(options, "html"))
+        print_text(record, run);
+    else if (!print_html(record, run, error))
+        return EXIT_TROUBLE;
     return status;
 }
