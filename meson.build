@@ -1,5 +1,6 @@
 project('splift', 'c', version: '0.1.0', meson_version: '>=1.0',
-        default_options: ['c_std=c11', 'warning_level=2', 'werror=true', 'buildtype=debugoptimized'])
+        default_options: ['c_std=c11', 'warning_level=2', 'werror=true', 'buildtype=debugoptimized',
+                          'pkgconfig.relocatable=true'])
 
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-Wmissing-prototypes', '-Wshadow', '-Wno-missing-field-initializers',
@@ -18,9 +19,7 @@ subdir('cli')
 splift = executable('splift', 'cli/main.c', c_args: '-DIS_WRAPPER=0', dependencies: cli, install: true)
 splift_cc = executable('splift-cc', 'cli/main.c', c_args: '-DIS_WRAPPER=1', dependencies: cli, install: true)
 analyser = executable('splift-analyser', 'cli/analyser.c', dependencies: cli, install: true,
-                      install_dir: analyser_folder)
-install_subdir('concepts', install_dir: data_folder)
+                      install_dir: analyser_folder, install_rpath: llvm_libdir)
 
-import('pkgconfig').generate(libsplift, name: 'splift', description: 'Runtime for code rewritten by splift')
-
-subdir('tests/recognizer')
+subdir('packaging')
+subdir('tests')

@@ -28,11 +28,12 @@ static const struct {
     {"-M* -Wp,-M* -H -v -P -C -CC -d[DIMNU] -pedantic* -Werror* -fdump-* -fopt-info* -fstack-usage -ftime-* "
      "-fdiagnostics-format=* -fsave-optimization-record* -fanalyzer",
      ARG_NOISE, false},
-    {"-D -U -I -A -include -imacros -isystem -iquote -idirafter -iprefix -iwithprefix* -imultilib "
+    {"-D -U -I -A -include -imacros -isystem -iquote -idirafter -iprefix -iwithprefix -iwithprefixbefore "
+     "-imultilib "
      "-Xpreprocessor",
      ARG_PREPROCESSOR, true},
-    {"-[DUI]* -include* -imacros* -isystem* -iquote* -idirafter* -Wp,* -finput-charset=*", ARG_PREPROCESSOR,
-     false},
+    {"-[DUI]* -include* -imacros* -isystem* -iquote* -idirafter* -iwithprefix* -Wp,* -finput-charset=*",
+     ARG_PREPROCESSOR, false},
     {"-l -L -T -u -z -e -Xlinker -rpath", ARG_LINKER, true},
     {"-[lL]* -Wl,* -shared -rdynamic -r -s", ARG_LINKER, false},
     {"-B -isysroot --sysroot -target -arch -specs --param -Xassembler -Xclang -mllvm -dumpbase* -dumpdir "

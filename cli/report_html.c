@@ -132,7 +132,7 @@ static void put_matrices(const Page *page)
         return;
     put("<section id=\"matrices\"><h2>Matrices</h2><table><tr><th>Arrays<th>Format<th>Used by\n");
     FOR_JSON (matrix, matrices) {
-        put("<tr><td><code>%s</code><td>%s", describe_operands(page->arena, matrix, "arrays"),
+        put("<tr><td><code>%s</code><td>%s", describe_roles(page->arena, matrix, "arrays"),
             describe_matrix(page->arena, matrix));
         if (field_text(matrix, "ambiguity"))
             put("<br><small>%s</small>", field_text(matrix, "ambiguity"));

@@ -51,7 +51,7 @@ static void print_idiom(Arena *arena, const json_t *idiom)
     print_diagnostic(idiom, "remark",
                      arena_printf(arena, "loop in %s %s [%s]", field_text(idiom, "function"),
                                   describe_action(arena, idiom), field_text(idiom, "concept")));
-    say("        operands: %s", describe_operands(arena, idiom, "operands"));
+    say("        operands: %s", describe_roles(arena, idiom, "operands"));
     print_parts(arena, idiom, 0);
     FOR_JSON (test, json_object_get(idiom, "tests"))
         say("        test: %s, line %d", describe_test(arena, test), field_int(test, "line"));
@@ -63,7 +63,7 @@ static void print_matrix(Arena *arena, const json_t *matrix)
 {
     say("%s:%d:%d: note: matrix in %s", field_text(matrix, "file"), field_int(matrix, "line"),
         field_int(matrix, "column"), describe_matrix(arena, matrix));
-    say("        arrays: %s", describe_operands(arena, matrix, "arrays"));
+    say("        arrays: %s", describe_roles(arena, matrix, "arrays"));
     FOR_JSON (use, json_object_get(matrix, "idioms"))
         say("        used by: %s, line %d", field_text(use, "concept"), field_int(use, "line"));
     if (field_text(matrix, "ambiguity"))

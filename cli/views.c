@@ -18,7 +18,7 @@ const char *describe_test(Arena *arena, const json_t *test)
     return arena_printf(arena, "%s (%s)", field_text(test, "kind"), names);
 }
 
-const char *describe_operands(Arena *arena, const json_t *object, const char *key)
+const char *describe_roles(Arena *arena, const json_t *object, const char *key)
 {
     const char *role, *text = "";
     json_t *name;

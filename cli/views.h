@@ -10,7 +10,7 @@ bool print_html(json_t *record, const Run *run, GError **error);
 /* The sentences that all of them use. */
 const char *describe_action(Arena *arena, const json_t *idiom);
 const char *describe_test(Arena *arena, const json_t *test);
-const char *describe_operands(Arena *arena, const json_t *object, const char *key);
+const char *describe_roles(Arena *arena, const json_t *object, const char *key);
 const char *describe_matrix(Arena *arena, const json_t *matrix);
 const char *describe_measure(Arena *arena, const json_t *measure);
 

@@ -1,0 +1,11 @@
+exits 2 splift cc --mpi -c product.c
+has err '--mpi is not available'
+exits 127 splift cc no-such-compiler -c product.c
+has err 'cannot run no-such-compiler'
+
+# splift as its own compiler.
+SPLIFT_CC=splift-cc splift-cc splift-cc -c main.c
+mkdir bin
+ln -s "$BUILD/splift-cc" bin/cc
+PATH="$PWD/bin:$PATH" exits 2 splift-cc -c main.c
+has err 'leads back to splift'

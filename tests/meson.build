@@ -1,0 +1,8 @@
+check = dependency('check', include_type: 'system', required: get_option('tests'))
+if check.found()
+  subdir('cli')
+  subdir('recognizer')
+endif
+if get_option('fuzzers')
+  subdir('fuzz')
+endif
