@@ -49,8 +49,7 @@ static char *shared_name(Arena *arena, int file)
 static const Source *preprocess_with_header(const Wrapper *wrapper, const char *path)
 {
     GPtrArray *flags = arena_list(wrapper->arena);
-    WORDS_ADD(flags, "-D__splift_host=" HOST_MACRO, "-include", wrapper->home->supported, "-include",
-              wrapper->home->header);
+    WORDS_ADD(flags, HOST_FLAG, "-include", wrapper->home->supported, "-include", wrapper->home->header);
     words_add(flags, (const char *const *)wrapper->flags);
     g_autoptr(GError) error = NULL;
     const Source *source = preprocess(

@@ -10,7 +10,7 @@ configure_file(output: 'paths.h', configuration: {
   'INCLUDE_FOLDER': '"@0@"'.format(get_option('includedir')),
   'ANALYSER_FOLDER': '"@0@"'.format(analyser_folder),
   'DATA_FOLDER': '"@0@"'.format(data_folder),
-  'HOST_MACRO': '"__@0@__"'.format(host_machine.cpu_family()),
+  'HOST_FLAG': '"-D__splift_host=__@0@__"'.format(host_machine.cpu_family()),
   'MULTIARCH': '"@0@-linux-gnu"'.format(host_machine.cpu_family()),
 })
 

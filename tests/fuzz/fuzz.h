@@ -19,6 +19,7 @@ static inline const char *fuzzed_file(const char *name, const uint8_t *data, siz
     static char *folder;
     folder = folder ? folder : g_dir_make_tmp("splift-fuzz-XXXXXX", NULL);
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_assert_true(g_file_set_contents_full(path, (const char *)data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    g_assert_true(g_file_set_contents_full(path, (const char *)data, (gssize)size, G_FILE_SET_CONTENTS_NONE,
+                                           0600, NULL));
     return folder;
 }
