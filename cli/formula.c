@@ -68,20 +68,22 @@ static void write_operands(const Writer *writer, const Term *term)
         [TERM_EQUAL] = {"(", " = ", ")"},       [TERM_UNEQUAL] = {"(", " ≠ ", ")"},
         [TERM_SELECT] = {"choice(", ", ", ")"}, [TERM_APPLY] = {"(", ", ", ")"}};
     const char *const *form = forms[term->kind], *name = term->kind == TERM_APPLY ? term->id : "";
-bool is_infix = term->count == 2 && g_ascii_ispunct(*name) && *name != '_';
-g_string_append_printf(writer->out, "%s%s", is_infix ? "" : name, term->count ? form[0] : "");
-for (int i = 0; i < term->count; i++) {
-const Term *operand = term->arg[i];
-bool divides = i && term->kind == TERM_PRODUCT && operand->kind == TERM_RECIPROCAL;
-operand = divides ? operand->arg[0] : operand;
-bool needs_brackets = (divides || term->kind == TERM_RECIPROCAL) && operand->kind == TERM_PRODUCT;
-if (i)
-g_string_append(writer->out, divides ? "/" : is_infix ? arena_printf(writer->arena, " %s ", name) : form[1]);
-g_string_append(writer->out, needs_brackets ? "(" : "");
-write_term(writer, operand, is_infix || !*form[2]);
-g_string_append(writer->out, needs_brackets ? ")" : "");
-}
-g_string_append(writer->out, term->count ? form[2] : "");
+    bool is_infix = term->count == 2 && g_ascii_ispunct(*name) && *name != '_';
+    g_string_append_printf(writer->out, "%s%s", is_infix ? "" : name, term->count ? form[0] : "");
+    for (int i = 0; i < term->count; i++) {
+        const Term *operand = term->arg[i];
+        bool divides = i && term->kind == TERM_PRODUCT && operand->kind == TERM_RECIPROCAL;
+        operand = divides ? operand->arg[0] : operand;
+        bool needs_brackets = (divides || term->kind == TERM_RECIPROCAL) && operand->kind == TERM_PRODUCT;
+        if (i)
+            g_string_append(writer->out, divides    ? "/"
+                                         : is_infix ? arena_printf(writer->arena, " %s ", name)
+                                                    : form[1]);
+        g_string_append(writer->out, needs_brackets ? "(" : "");
+        write_term(writer, operand, is_infix || !*form[2]);
+        g_string_append(writer->out, needs_brackets ? ")" : "");
+    }
+    g_string_append(writer->out, term->count ? form[2] : "");
 }
 
 static void write_term(const Writer *writer, const Term *term, bool is_factor)
@@ -121,11 +123,11 @@ static void write_effect(const Writer *writer, const Effect *effect)
     g_string_append(writer->out, effect->kind == EFFECT_ADD ? " += " : " = ");
     gsize before = writer->out->len;
     /* Where an index picks the target, only the loops inside all that move it add to one place. */
-LoopSet moving = effect->target->loops;
-if (moving && effect->target->kind == TERM_LOAD && is_indirect(effect->target))
-moving |= (1U << g_bit_nth_msf(moving, -1)) - 1;
-if (symbol)
-write_range(writer, symbol, effect->loop, ~moving);
+    LoopSet moving = effect->target->loops;
+    if (moving && effect->target->kind == TERM_LOAD && is_indirect(effect->target))
+        moving |= (1U << g_bit_nth_msf(moving, -1)) - 1;
+    if (symbol)
+        write_range(writer, symbol, effect->loop, ~moving);
     write_term(writer, effect->value, writer->out->len > before);
     g_string_append(writer->out, effect->guard && !effect->decided_by ? " (if …)" : "");
 }
