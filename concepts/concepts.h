@@ -31,6 +31,7 @@ void walks_rows_in_halves(void);  /* two inner loops read x, and add into one pl
 void follows_links(void);         /* the second loop walks a linked list */
 void restarts_at_first_row(void); /* each run of the inner loop starts at the same element of the result */
 void has_vectors_inside(void);    /* the first loop of the text is not the user's outermost */
+void keeps_loop_order(void);      /* the loops fit only in the order of the text */
 void divides_by_pivots(void); /* it stores quotients and no square roots; searches and exits are allowed */
 void keeps_its_factors(void); /* A and B are not written; work arrays and exits are allowed */
 

@@ -1,5 +1,5 @@
 /** LU_DENSE: Gaussian elimination on a dense matrix, in place
-    In any loop order, with or without pivoting. */
+    In any loop order, with or without pivoting, by exchanges or through a permutation. */
 #include "concepts.h"
 
 void lu_dense(Index n, Value *A)
@@ -7,12 +7,13 @@ void lu_dense(Index n, Value *A)
     divides_by_pivots();
     for (Index k = 0; k < n; k++)
         for (Index i = k + 1; i < n; i++)
-            vaxpy(k + 1, n, A + i * n, -A[i * n + k], A + k * n);
+            vaxpy(k + 1, n, A + at(i) * n, -A[at(i) * n + k], A + at(k) * n);
 }
 
 /* As a call of the BLAS spells it: the rows are counted from the pivot's right. */
 void lu_dense_by_tails(Index n, Value *A)
 {
+    keeps_loop_order();
     divides_by_pivots();
     for (Index k = 0; k < n; k++)
         for (Index i = k + 1; i < n; i++)

@@ -2,6 +2,8 @@
 #include "recognizer/nest.h"
 #include "recognizer/normalise.h"
 
+#include <string.h>
+
 bool is_array_term(const Term *term)
 {
     return term->kind == TERM_ADDRESS && term->value;
@@ -65,6 +67,20 @@ static const Var *written_base(const Expr *expr)
     return expr->var;
 }
 
+/* Macros leave them around plain names: `((A)->val)`. */
+static const char *without_parentheses(Arena *arena, const char *name)
+{
+    for (const char *close = strchr(name, ')'); close; close = strchr(close + 1, ')')) {
+        const char *open = g_strrstr_len(name, close - name, "(");
+        bool is_plain = open && open + 1 < close && strcspn(open, " *&+[,") > (size_t)(close - open) &&
+                        (open == name || open[-1] == '(') && strchr("-.)", close[1]);
+        if (is_plain)
+            return without_parentheses(arena, arena_printf(arena, "%.*s%.*s%s", (int)(open - name), name,
+                                                           (int)(close - open - 1), open + 1, close + 1));
+    }
+    return name;
+}
+
 /* A pointer that the nest sets itself, or a callee's parameter, gives way to what it was set from. */
 const char *array_name(Nest *nest, const Term *access)
 {
@@ -73,7 +89,7 @@ const char *array_name(Nest *nest, const Term *access)
     if (!is_load && !is_array_term(access))
         return base->name + (base->name[0] == '&');
     if (is_load && (!base || base->name[0] == '%' || base == written_base(access->origin)))
-        return access->origin->array;
+        return without_parentheses(nest->arena, access->origin->array);
     const Term *root = array_root(nest, access);
     const char *name = array_name(nest, root);
     if (!access->id)

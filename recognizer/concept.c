@@ -15,6 +15,22 @@ typedef struct {
     GPtrArray *units;
 } Loader;
 
+static Concept *concept_of(const Loader *loader, const Function *function)
+{
+    return function ? g_hash_table_lookup(loader->by_file, span_place(function->span).file) : NULL;
+}
+
+G_GNUC_PRINTF(3, 4) static bool fail_at(Span span, GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    Place place = span_place(span);
+    g_set_error(error, SPLIFT_ERROR, 0, "%s:%d: error: %s", place.file, place.line, message);
+    return false;
+}
+
 static char *read_text(Arena *arena, const char *path, GError **error)
 {
     g_autofree char *text = NULL;
@@ -71,7 +87,8 @@ static Unit *parse_text(Loader *loader, const char *path, const GString *text, G
         parse_unit(arena, source_new(arena, path, arena_copy(arena, text->str, text->len + 1), text->len),
                    NULL, false, error);
     if (unit && unit->first_error) {
-        g_set_error_literal(error, SPLIFT_ERROR, 0, unit->first_error);
+        g_auto(GStrv) parts = g_regex_split_simple("^(.*?:[0-9]+): ", unit->first_error, G_REGEX_RAW, 0);
+        g_set_error(error, SPLIFT_ERROR, 0, "%s: error: %s", parts[1], parts[2]);
         return NULL;
     }
     return unit;
@@ -92,8 +109,14 @@ static bool load_files(Loader *loader, char *const *paths, guint count, GError *
     if (!unit)
         return false;
     g_ptr_array_add(loader->units, unit);
-    FOR_ITEMS (Function, function, unit->functions)
-        g_hash_table_insert(loader->functions, (char *)function->name, function);
+    FOR_ITEMS (Function, function, unit->functions) {
+        const Concept *owner = concept_of(loader, g_hash_table_lookup(loader->functions, function->name));
+        if (owner)
+            return fail_at(function->span, error, "%s already has a function named %s", owner->name,
+                           function->name);
+        if (!function->is_static || !concept_of(loader, function))
+            g_hash_table_insert(loader->functions, (char *)function->name, function);
+    }
     return true;
 }
 
@@ -123,16 +146,12 @@ static const Function *find_function(const char *name, G_GNUC_UNUSED const Funct
     return g_hash_table_lookup(((Loader *)loader)->functions, name);
 }
 
-static Concept *concept_of(const Loader *loader, const Function *function)
-{
-    return function ? g_hash_table_lookup(loader->by_file, span_place(function->span).file) : NULL;
-}
-
 typedef struct {
     Loader *loader;
     Form *form;
 } FormReader;
 
+/* Stops at a call that means nothing. */
 static bool read_call(Stmt *stmt, void *context)
 {
     FormReader *reader = context;
@@ -147,9 +166,30 @@ static bool read_call(Stmt *stmt, void *context)
     }
     if (condition) {
         form->traits |= condition->traits;
-        g_ptr_array_add(form->conditions, (void *)condition);
+        /* The others look at the kernel, which one that decides alone has to find first. */
+        g_ptr_array_insert(form->conditions, condition->traits & DECIDES_ALONE ? 0 : -1, (void *)condition);
     }
-    return false;
+    return !lower && !condition && stmt->is_library && (!stmt->target || stmt->target->type == TYPE_I32);
+}
+
+static const char *fault_of(Arena *arena, Form *form)
+{
+    if (!form->nest)
+        return "has no loop";
+    if (form->nest->disturbances->len)
+        return "has a jump or a volatile access in its loop";
+    FOR_ITEMS (const Loop, loop, form->nest->loops)
+        if (!loop->index)
+            return "has a loop without a counter";
+    weigh_form(form);
+    if (!form->nest->effects->len)
+        return "has a loop that changes nothing";
+    FOR_ITEMS (const Condition, condition, form->conditions)
+        if (condition->traits & NEEDS_TWO_LOOPS && (form->depth < 2 || form->traits & DECIDES_ALONE))
+            return arena_printf(arena, "calls %s, which needs two loops", condition->name);
+    if (form->depth > MAX_FORM_DEPTH || form->nest->effects->len > MAX_FORM_EFFECTS)
+        return "has too many loops or effects: five loops and four effects are the most";
+    return NULL;
 }
 
 static bool add_form(Loader *loader, Concept *concept, const Function *function, GError **error)
@@ -157,20 +197,16 @@ static bool add_form(Loader *loader, Concept *concept, const Function *function,
     Arena *arena = loader->library->arena;
     Form *form =
         NEW(arena, Form, concept, function, .conditions = arena_list(arena), .lower = arena_list(arena));
-    stmts_find(function->body, read_call, &(FormReader){loader, form});
+    const Stmt *unknown = stmts_find(function->body, read_call, &(FormReader){loader, form});
+    if (unknown)
+        return fail_at(unknown->span, error, "%s is no concept, condition or declared hole", unknown->name);
     const Stmt *last = NULL;
     FOR_STMTS (stmt, normalise_function(arena, function, &(Linker){find_function, loader}))
         last = stmt->kind == ST_LOOP ? stmt : last;
     form->nest = last ? nest_of(arena, normalise_loop(arena, last), true) : NULL;
-    const char *fault = !form->nest                     ? "has no loop"
-                        : !form->nest->effects->len     ? "has a loop that changes nothing"
-                        : form->nest->disturbances->len ? "has a jump or a volatile access in its loop"
-                                                        : weigh_form(form);
-    if (fault)
-        g_set_error(error, SPLIFT_ERROR, 0, "%s:%d: error: %s %s", concept->path,
-                    span_place(function->span).line, function->name, fault);
+    const char *fault = fault_of(arena, form);
     g_ptr_array_add(concept->forms, form);
-    return !fault;
+    return !fault || fail_at(function->span, error, "%s %s", function->name, fault);
 }
 
 static void add_beneath(GPtrArray *beneath, const Concept *concept)

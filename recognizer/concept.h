@@ -12,6 +12,7 @@ enum {
     TOLERATES_WORKSPACE = 4, /* calls that every iteration makes */
     TOLERATES_DEPENDENCES = 8,
     CHECKS_EVERY_READ = 16, /* not only the kernel's */
+    NEEDS_TWO_LOOPS = 32,
 };
 
 /* A call in a concept's text that asks for something which no pattern can say. See concepts/concepts.h. */

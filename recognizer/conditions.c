@@ -8,7 +8,7 @@ static bool is_elementwise(Match *match)
     FOR_ITEMS (const Effect, effect, match->nest->effects)
         if (effect_is_store(effect) && motion_of(effect->target->arg[0]).count)
             return false;
-    return match->nest->root->index->role != ROLE_CHASE;
+    return match->nest->root->index && match->nest->root->index->role != ROLE_CHASE;
 }
 
 static bool has_square_blocks(Match *match)
@@ -17,7 +17,7 @@ static bool has_square_blocks(Match *match)
     const Term *value = match_operand(match, "C");
     int count = 0;
     FOR_ITEMS (const Term, load, nest->loads)
-        count += array_of(nest, load) == array_of(nest, value) &&
+        count += value && array_of(nest, load) == array_of(nest, value) &&
                  term_add(&nest->terms, load->arg[0], -1, value->arg[0])->kind == TERM_CONSTANT;
     int sums = 0;
     FOR_ITEMS (const Effect, effect, nest->effects)
@@ -68,8 +68,11 @@ static bool restarts_at_first_row(Match *match)
     g_autoptr(GPtrArray) parts = term_parts(first);
     FOR_ITEMS (const Term, part, parts) {
         const Carried *carried = part->id;
-        if (part->kind == TERM_CARRIED && carried->loop == kernel->loop)
-            first = term_replace(&match->nest->terms, first, &part, &carried->entry, 1);
+        if (part->kind != TERM_CARRIED || carried->loop != kernel->loop)
+            continue;
+        bool descends_to_it = carried == kernel->loop->index && !kernel->loop->ends_with;
+        const Term *start = descends_to_it ? term_constant(&match->nest->terms, 0) : carried->entry;
+        first = term_replace(&match->nest->terms, first, &part, &start, 1);
     }
     return !first->loops;
 }
@@ -80,10 +83,18 @@ static bool has_vectors_inside(Match *match)
     return match->depth_of[0] > 0;
 }
 
+static bool keeps_loop_order(Match *match)
+{
+    for (int depth = 1; depth < match->form->depth; depth++)
+        if (match->depth_of[depth] < match->depth_of[depth - 1])
+            return false;
+    return true;
+}
+
 static bool keeps_its_factors(Match *match)
 {
-    return !is_stored(match->nest, match_operand(match, "A")) &&
-           !is_stored(match->nest, match_operand(match, "B"));
+    const Term *left = match_operand(match, "A"), *right = match_operand(match, "B");
+    return left && right && !is_stored(match->nest, left) && !is_stored(match->nest, right);
 }
 
 static bool is_irregular(Match *match)
@@ -114,9 +125,10 @@ const Condition *condition_named(const char *name)
         {"has_square_blocks", has_square_blocks, 0, 10},
         {"corrects_by_residual", corrects_by_residual, 0, 10},
         {"walks_rows_in_halves", walks_rows_in_halves, 0, 10},
-        {"follows_links", follows_links, 0, 5},
-        {"restarts_at_first_row", restarts_at_first_row, 0, 0},
-        {"has_vectors_inside", has_vectors_inside, 0, 0},
+        {"follows_links", follows_links, NEEDS_TWO_LOOPS, 5},
+        {"restarts_at_first_row", restarts_at_first_row, NEEDS_TWO_LOOPS, 0},
+        {"has_vectors_inside", has_vectors_inside, NEEDS_TWO_LOOPS, 0},
+        {"keeps_loop_order", keeps_loop_order, 0, 0},
         {"divides_by_pivots", divides_by_pivots, FACTORISATION, 0},
         {"keeps_its_factors", keeps_its_factors, FACTORISATION, 0},
         {"eliminates_left", eliminates_left, DECIDES_ALONE | FACTORISATION, 500},

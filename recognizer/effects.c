@@ -1,5 +1,6 @@
 /* Tells what each assignment of a nest does: set, add, or search for an extreme. */
 #include "recognizer/nest.h"
+#include "recognizer/normalise.h"
 
 static bool is_false(const Term *term)
 {
@@ -180,7 +181,10 @@ void settle_effects(Nest *nest)
     }
     GPtrArray *kept = arena_list(nest->arena);
     FOR_ITEMS (Effect, effect, nest->effects) {
-        if (effect->kind == EFFECT_SET && !(effect->target->loops & 1U << effect->loop->depth))
+        bool is_temporary =
+            effect->carried && is_local_to(effect->carried->var, effect->loop->stmt) && !nest->is_concept;
+        if (effect->kind == EFFECT_SET && !(effect->target->loops & 1U << effect->loop->depth) &&
+            !is_temporary)
             join_search(searches, effect);
         if (!matters(effect))
             continue;

@@ -123,14 +123,34 @@ static bool walks_multipliers(Nest *nest, const Term *entry)
     return false;
 }
 
+static bool reads_index(const Term *term, const Loop *loop)
+{
+    g_autoptr(GPtrArray) parts = term_parts(term);
+    FOR_ITEMS (const Term, part, parts)
+        if (part->kind == TERM_LOAD && type_is_integer(part->type) && part->loops >> loop->depth)
+            return true;
+    return false;
+}
+
+/* Column numbers decide where the update goes, which they do not in a dense or banded matrix. */
+static bool follows_pattern(const Effect *update)
+{
+    for (const Guard *guard = update->guard; guard; guard = guard->outer)
+        if (reads_index(guard->test, update->loop))
+            return true;
+    return reads_index(update->target, update->loop);
+}
+
 static Elimination elimination_by(Nest *nest, const Effect *update, const Term *entry)
 {
     const Loop *middle = update->loop->parent;
     bool is_in_matrix = array_of(nest, update->target) == array_of(nest, entry) ||
-                        (entry->id && entry->id == update->target->id && !is_flat(nest, update->target));
+                        (entry->id && entry->id == update->target->id && !is_flat(nest, entry));
     if (is_in_matrix && update->loop->row_of && walks_multipliers(nest, entry) && !loop_at(middle, 1)->row_of)
         return NO_ELIMINATION;
-    if (is_in_matrix && (update->loop->row_of || entry->id))
+    if (is_in_matrix && !follows_pattern(update))
+        return NO_ELIMINATION;
+    if (is_in_matrix)
         return changes_structure(nest, middle) ? RIGHT_LOOKING : INCOMPLETE;
     bool walks_earlier_rows = (entry->loops | update->loop->row_of) >> middle->depth & 1U;
     if (!walks_earlier_rows || !is_indirect(update->target) || appends_to_columns(nest, middle))

@@ -150,6 +150,7 @@ struct Stmt {
     bool only_reads;        /* a call that changes nothing of the program's */
     bool is_beside_read;    /* a call: C leaves open whether it comes before some read of memory */
     bool is_beside_write;   /* the same, of a write */
+    bool stays;             /* a label that is not worth turning into branches */
     bool from_goto;         /* a loop that the user spelt with a label */
     const Function *origin; /* the callee that it was copied from */
     Stmt *next;

@@ -243,7 +243,7 @@ static Stmt *structure(const Structurer *structurer, Stmt *list, bool in_loop)
         stmt->body = structure(structurer, stmt->body, in_loop || stmt->kind == ST_LOOP);
         if (stmt->kind == ST_IF)
             prefer_then_branch(structurer->arena, stmt);
-        if (stmt->kind == ST_LABEL && resolve(structurer, done, stmt->name, in_loop))
+        if (stmt->kind == ST_LABEL && !stmt->stays && resolve(structurer, done, stmt->name, in_loop))
             continue;
         if (done->len)
             ((Stmt *)done->pdata[done->len - 1])->next = stmt;

@@ -35,8 +35,8 @@ bool libc_is_exact_math(const char *name)
 
 bool libc_is_only_builtin(const char *name)
 {
-    static const char *const names[] = {"expect",   "trap",       "unreachable", "inf",
-                                        "huge_val", "isinf_sign", NULL};
+    static const char *const names[] = {"expect", "prefetch", "trap",       "unreachable",
+                                        "inf",    "huge_val", "isinf_sign", NULL};
     return g_strv_contains(names, libc_is_math(name) ? libc_math_family(name) : name);
 }
 

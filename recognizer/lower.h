@@ -11,6 +11,7 @@ typedef struct {
     Block *dispatch; /* of the innermost switch */
     Expr *selector;
     const char **on_default;
+    int cases;
 } JumpTargets;
 
 typedef struct {

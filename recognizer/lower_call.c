@@ -101,6 +101,8 @@ Expr *lower_call(Lowering *lowering, CXCursor cursor)
         return call.arguments[0];
     Type type = lower_type(cursor_type(cursor));
     Expr *result = expr_opaque(lowering->arena, type);
+    if (is_standard && strcmp(call.name, "prefetch") == 0)
+        return result;
     if (cursor_type(cursor).kind == CXType_Record)
         result = call.arguments[call.argument_count++] = new_record(lowering);
     else if (type != TYPE_OTHER)

@@ -211,7 +211,10 @@ static void lower_case(Lowering *lowering, CXCursor cursor)
                          .span = span,
                          .body = NEW(arena, Stmt, .kind = ST_GOTO, .name = label, .span = span)});
     }
-    emit_jump(lowering, ST_LABEL, label, span);
+    enum { MAX_BRANCHES = 32 }; /* each case nests those before it one deeper */
+    emit(lowering,
+         (Stmt){
+             .kind = ST_LABEL, .name = label, .span = span, .stays = ++lowering->jumps.cases > MAX_BRANCHES});
     lower_stmt(lowering, parts.at[parts.count - 1]);
 }
 

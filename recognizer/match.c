@@ -9,7 +9,7 @@ static bool is_plain_finish(const Effect *effect)
     return is_hole(effect->value, "finish");
 }
 
-const char *weigh_form(Form *form)
+void weigh_form(Form *form)
 {
     Nest *nest = form->nest;
     for (guint i = nest->effects->len; i-- > 0;)
@@ -33,10 +33,6 @@ const char *weigh_form(Form *form)
     form->weight = form->traits & DECIDES_ALONE ? 0 : form->weight + 100 * form->depth;
     FOR_ITEMS (const Condition, condition, form->conditions)
         form->weight += condition->weight;
-    if (form->traits & DECIDES_ALONE ||
-        (form->depth <= MAX_FORM_DEPTH && nest->effects->len <= MAX_FORM_EFFECTS))
-        return NULL;
-    return "has too many loops or effects: five loops and four effects are the most";
 }
 
 static bool has_free_range(const Loop *loop)

@@ -29,8 +29,8 @@ typedef struct {
     Span where;
 } Obstacle;
 
-/* Sets the form's depth and weight. Returns what is wrong with it, or null. */
-const char *weigh_form(Form *form);
+/* Sets the form's depth and weight. */
+void weigh_form(Form *form);
 
 typedef enum {
     FIT_NONE,

@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *format;           /* "CSR", "CSC", "CSR or CSC", "COO", "ELL", "linked lists", ... */
-    const char *ambiguity;        /* why rows and columns cannot be told apart, as a sentence; or null */
+    const char *ambiguity;        /* how far rows and columns cannot be told apart, as a sentence; or null */
     int base;                     /* of its row numbers: 0, 1, or -1 if the loops do not show it */
     Type value_type, index_type;  /* TYPE_OTHER if unknown */
     GPtrArray *arrays;            /* Operand, as its first idiom names them */

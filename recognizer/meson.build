@@ -31,6 +31,7 @@ recognizer_sources = files(
   'lower_stmt.c',
   'lower_unit.c',
   'match.c',
+  'matrices.c',
   'meshes.c',
   'motion.c',
   'nest.c',

@@ -35,7 +35,7 @@ static const Term *value_of(Evaluator *evaluator, const Var *var)
 
 static void set_value(Evaluator *evaluator, const Var *var, const Term *value)
 {
-    g_hash_table_insert(evaluator->values, (void *)var, (void *)value);
+    g_hash_table_insert(evaluator->values, (void *)var, (void *)term_bounded(&evaluator->nest->terms, value));
 }
 
 static const Term *apply(Evaluator *evaluator, const char *name, Type type, const Term **operands, int count)
@@ -183,24 +183,36 @@ static void assign(Evaluator *evaluator, const Expr *target, const Term *value)
         record_effect(evaluator->nest, effect, old);
 }
 
+static const char *complaint_about(Arena *arena, const Stmt *call)
+{
+    if (!call->name)
+        return "it calls a function through a pointer, which may have side effects";
+    if (call->never_returns)
+        return arena_printf(arena,
+                            "it may end early, by calling %s; a check before the loop would not disturb it",
+                            call->name);
+    bool is_unordered = call->is_beside_read || call->is_beside_write;
+    const char *why =
+        call->only_reads   ? "whose effects must keep their order; a loop of its own could do that"
+        : call->is_library ? "which may have side effects, and whose body is not in this file"
+        : is_unordered
+            ? "and C leaves the order of that call and its neighbours open; make it a statement of its own"
+            : "which is too large, recursive or replaceable for splift to look into";
+    return arena_printf(arena, "it calls %s, %s", call->name, why);
+}
+
 static void evaluate_call(Evaluator *evaluator, const Stmt *call)
 {
     Nest *nest = evaluator->nest;
     const Term **arguments = arena_alloc(nest->arena, (size_t)call->argument_count * sizeof(Term *));
     for (int i = 0; i < call->argument_count; i++)
         arguments[i] = evaluate(evaluator, call->arguments[i]);
-    const char *name = call->name ? call->name : "a function through a pointer";
-    if (!nest->is_concept && strcmp(name, "__assert_fail") != 0)
-        disturb(evaluator,
-                arena_printf(nest->arena,
-                             call->never_returns ? "it may end early, by calling %s"
-                                                 : "it calls %s, which may have side effects",
-                             name),
-                true);
+    if (!nest->is_concept && g_strcmp0(call->name, "__assert_fail") != 0)
+        disturb(evaluator, complaint_about(nest->arena, call), true);
     if (!call->target)
         return;
     Term hole = {.kind = TERM_APPLY,
-                 .id = name,
+                 .id = call->name ? call->name : "",
                  .type = call->target->type,
                  .arg = arguments,
                  .count = call->argument_count,
@@ -358,7 +370,10 @@ static void evaluate_list(Evaluator *evaluator, const Stmt *list)
         case ST_CALL: evaluate_call(evaluator, stmt); break;
         case ST_GOTO: disturb(evaluator, "it may end early, by a jump", true); break;
         case ST_RETURN: disturb(evaluator, "it may end early, by a return", true); break;
-        case ST_LABEL: disturb(evaluator, "a jump leads into it", false); break;
+        case ST_LABEL:
+            disturb(evaluator,
+                    stmt->stays ? "it holds a switch with very many cases" : "a jump leads into it", false);
+            break;
         case ST_OPAQUE:
             disturb(evaluator, arena_printf(evaluator->nest->arena, "it holds %s", stmt->name), true);
             break;

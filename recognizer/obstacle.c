@@ -26,7 +26,8 @@ static Obstacle find_interference(Nest *nest, const Term *load)
         return (Obstacle){0};
     return obstacle_at(load->origin->span,
                        arena_printf(nest->arena,
-                                    "it reads elements of %s that other iterations may write (on line %d)",
+                                    "it reads elements of %s that other iterations may write (on line %d); a "
+                                    "second array for the results would part them",
                                     array_name(nest, load), span_place(other->stmt->span).line));
 }
 
@@ -88,9 +89,12 @@ static Obstacle check_part(Match *match, const Effect *effect, const Term *part)
                        !(effect->carried && effect->carried->var == carried->var);
     if (is_inner || is_position)
         return (Obstacle){0};
-    return obstacle_at((effect->finish ? effect->finish : effect)->stmt->span,
-                       arena_printf(match->nest->arena, "%s carries a value from one iteration into the next",
-                                    carried->var->name));
+    return obstacle_at(
+        (effect->finish ? effect->finish : effect)->stmt->span,
+        arena_printf(
+            match->nest->arena,
+            "%s carries a value from one iteration into the next; if that is not meant, set it anew in each",
+            carried->var->name));
 }
 
 static GPtrArray *kernel_parts(const Effect *effect)
@@ -123,9 +127,11 @@ static Obstacle check_target(Match *match, const Effect *effect)
     FOR_ITEMS (const Term, load, nest->loads)
         if ((is_scattered || is_shared) && array_of(nest, load) == array_of(nest, target) &&
             (load->loops || load == target))
-            return obstacle_at(load->origin->span,
-                               arena_printf(nest->arena, "it reads %s while it %s into it",
-                                            array_name(nest, load), is_scattered ? "scatters" : "adds"));
+            return obstacle_at(
+                load->origin->span,
+                arena_printf(nest->arena,
+                             "it reads %s while it %s into it; a later loop could read the finished values",
+                             array_name(nest, load), is_scattered ? "scatters" : "adds"));
     return (Obstacle){0};
 }
 

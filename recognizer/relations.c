@@ -18,11 +18,47 @@ static bool lag_between(Nest *nest, const Loop *loop, const Term *a, const Term 
     return true;
 }
 
-/* Whether `b` is `a` with the index of loop `from` replaced by that of loop `to`. */
+/* `term` with each pointer that walks in step with a loop's index written out in that index. */
+static const Term *without_walks(Terms *terms, const Term *term)
+{
+    g_autoptr(GPtrArray) parts = term_parts(term);
+    FOR_ITEMS (const Term, part, parts) {
+        const Carried *walk = part->kind == TERM_CARRIED && part->type == TYPE_PTR ? part->id : NULL;
+        const Carried *index = walk ? walk->loop->index : NULL;
+        if (!index || !walk->step || !index->step || index->step->kind != TERM_CONSTANT ||
+            ABS(index->step->value) != 1 || index == walk)
+            continue;
+        const Term *distance =
+            term_multiply(terms, walk->step, term_add(terms, index->head, -1, index->entry));
+        const Term *place = term_add(terms, without_walks(terms, walk->entry), index->step->value, distance);
+        term = term_replace(terms, term, &part, &place, 1);
+    }
+    return term;
+}
+
+static const Term *counter_in(const Term *term, const Loop *loop)
+{
+    g_autoptr(GPtrArray) parts = term_parts(term);
+    FOR_ITEMS (const Term, part, parts)
+        if (part->kind == TERM_CARRIED && ((const Carried *)part->id)->loop == loop)
+            return part;
+    return NULL;
+}
+
+/* Whether `b` is `a` with the counter of loop `from` replaced by that of loop `to`, either of which may be
+ * stepped before its use. */
 static bool is_renamed(Nest *nest, const Loop *from, const Loop *to, const Term *a, const Term *b)
 {
-    return from && to && from->index && to->index &&
-           term_replace(&nest->terms, a, &from->index->head, &to->index->head, 1) == b;
+    Terms *terms = &nest->terms;
+    a = without_walks(terms, a->arg[0]);
+    b = without_walks(terms, b->arg[0]);
+    const Term *old = counter_in(a, from), *fresh = counter_in(b, to);
+    for (int shift = -1; shift <= 1 && old && fresh; shift++) {
+        const Term *shifted = term_add(terms, fresh, 1, term_constant(terms, shift));
+        if (term_replace(terms, a, &old, &shifted, 1) == b)
+            return true;
+    }
+    return false;
 }
 
 bool pairs_agree(const Match *match, Pair a, Pair b)
@@ -34,7 +70,7 @@ bool pairs_agree(const Match *match, Pair a, Pair b)
         return lag_between(match->nest, user, a.user, b.user, &found) && found == wanted;
     for (const Loop *from = pattern; from; from = from->parent)
         for (const Loop *to = pattern; to; to = to->parent)
-            if (is_renamed(form, from, to, a.pattern, b.pattern) &&
+            if (from != to && is_renamed(form, from, to, a.pattern, b.pattern) &&
                 !is_renamed(match->nest, loop_at(user, match->depth_of[from->depth]),
                             loop_at(user, match->depth_of[to->depth]), a.user, b.user))
                 return false;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Wider sums and products stay nested, and a product of wider sums is not multiplied out. */
-enum { MAX_WIDTH = 48, MAX_DISTRIBUTED = 4 };
+enum { MAX_WIDTH = 48, MAX_DISTRIBUTED = 4, MAX_HEIGHT = 80 };
 
 static guint hash_term(const void *item)
 {
@@ -46,6 +46,9 @@ const Term *term_intern(Terms *terms, Term term)
         return known;
     for (int i = 0; i < term.count && term.kind != TERM_AFTER; i++)
         term.loops |= term.arg[i]->loops;
+    term.height = 0;
+    for (int i = 0; i < term.count; i++)
+        term.height = MAX(term.height, term.arg[i]->height + 1);
     if (term.type == TYPE_OTHER && term.kind != TERM_LOAD)
         term.type = widest_type(&term);
     term.arg = arena_copy(terms->arena, term.arg, (size_t)term.count * sizeof(Term *));
@@ -255,6 +258,26 @@ const Term *term_skeleton(Terms *terms, const Term *term)
 {
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     return rebuilt(&(Rebuilder){terms, done, true}, term);
+}
+
+const Term *term_bounded(Terms *terms, const Term *term)
+{
+    if (term->height <= MAX_HEIGHT)
+        return term;
+    g_autoptr(GPtrArray) parts = term_parts(term);
+    const Term *kept[MAX_WIDTH];
+    int count = 0;
+    for (TermKind kind = TERM_CARRIED; kind <= TERM_LOAD; kind++)
+        FOR_ITEMS (const Term, part, parts)
+            if (part->kind == kind && part->height <= MAX_HEIGHT / 4 && count < MAX_WIDTH)
+                kept[count++] = part;
+    return term_intern(terms, (Term){.kind = TERM_APPLY,
+                                     .id = g_intern_string("..."),
+                                     .value = term->number,
+                                     .type = term->type,
+                                     .loops = term->loops,
+                                     .arg = kept,
+                                     .count = count});
 }
 
 int64_t term_factor_of(const Term *term, const Term *part)

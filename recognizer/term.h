@@ -35,7 +35,7 @@ struct Term {
     const void *id;
     Type type;
     LoopSet loops; /* that change it */
-    uint32_t number;
+    uint32_t number, height;
     bool is_hole;       /* in a concept, a call of a function without a body */
     bool is_link;       /* a load that gives a list's next node */
     const Expr *origin; /* of a load: where it was first seen */
@@ -62,6 +62,10 @@ const Term *term_replace(Terms *terms, const Term *term, const Term *const *from
 
 /* `term` without the constants that its sums add: what the copies of an unrolled statement share. */
 const Term *term_skeleton(Terms *terms, const Term *term);
+
+/* `term`, or if it is very deep, an unnamed function of its variables and loads. This keeps searches short.
+ */
+const Term *term_bounded(Terms *terms, const Term *term);
 
 /* How many times the sum `term` holds `part`. */
 int64_t term_factor_of(const Term *term, const Term *part);

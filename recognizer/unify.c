@@ -145,6 +145,24 @@ static LoopSet row_origins(const Match *match, LoopSet direct)
     return mapped_loops(match, owners);
 }
 
+/* Two of `loops` move the address by equal steps, as in a convolution: it is no matrix of theirs. */
+static bool slides(const Term *address, LoopSet loops)
+{
+    int64_t strides[MAX_NEST_DEPTH] = {0};
+    for (int i = 0; address->kind == TERM_SUM && i < address->count; i++) {
+        const Carried *counter = address->arg[i]->kind == TERM_CARRIED ? address->arg[i]->id : NULL;
+        if (!counter || !(address->arg[i]->loops & loops) || !counter->step ||
+            counter->step->kind != TERM_CONSTANT)
+            continue;
+        int64_t stride = (int64_t)(int32_t)address->factor[i] * (int32_t)counter->step->value;
+        for (int depth = 0; depth < MAX_NEST_DEPTH; depth++)
+            if (stride && depth != counter->loop->depth && strides[depth] == ABS(stride))
+                return true;
+        strides[counter->loop->depth] = ABS(stride);
+    }
+    return false;
+}
+
 static bool unify_subscript(Match *match, const Term *pattern, const Term *user)
 {
     Motion wanted = motion_of(pattern), found = motion_of(user);
@@ -164,6 +182,8 @@ static bool unify_subscript(Match *match, const Term *pattern, const Term *user)
         add_part(&rest, found.indirect[i]);
         looked_up &= ~found.indirect[i]->loops;
     }
+    if (slides(user, direct) && !slides(pattern, wanted.direct))
+        return false;
     if (looked_up || direct & ~found.direct || found.direct & ~(direct | free | needed) ||
         !assign(match, unify_index, &indices, 0, &rest))
         return false;

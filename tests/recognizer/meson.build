@@ -3,7 +3,7 @@ recognizer_support = declare_dependency(
   compile_args: '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
   dependencies: [recognizer, dependency('check', include_type: 'system')])
 
-foreach name : ['exact']
+foreach name : ['exact', 'library', 'matrices', 'respellings', 'size']
   test('recognizer ' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: recognizer_support),
        suite: 'recognizer', timeout: 300)
 endforeach
