@@ -130,34 +130,60 @@ static GPtrArray *second_command(const Wrapper *wrapper, GHashTable *edited, con
     return words;
 }
 
-static void replace_output(const Wrapper *wrapper, GPtrArray *words, const char *output)
+typedef struct {
+    const char *temporary, *output;
+} Replacement;
+
+/* Runs the second command, whose result waits beside the output. */
+static void build_replacement(const Wrapper *wrapper, GPtrArray *words, const char *output,
+                              GPtrArray *replacements)
 {
     Arena *arena = wrapper->arena;
     GStatBuf status;
-    if (g_lstat(output, &status) != 0 || !S_ISREG(status.st_mode) || strcmp(output, "-") == 0)
+    if (strcmp(output, "-") == 0 || (g_lstat(output, &status) == 0 && !S_ISREG(status.st_mode)))
         return;
     g_autofree char *folder = g_path_get_dirname(output);
     const char *temporary = arena_printf(arena, "%s/.splift-%d-%08x", folder, getpid(), g_random_int());
     int messages = memory_file(arena);
     WORDS_ADD(words, "-o", temporary);
-    if (process_wait(process_start(words_end(words), NULL, messages, messages, NULL)) != 0 ||
-        g_rename(temporary, output) != 0) {
-        g_unlink(temporary);
-        log_line(output, arena_printf(arena, "the original stands, as the edited text did not build:\n%s",
-                                      memory_file_text(arena, messages, NULL)));
+    if (process_wait(process_start(words_end(words), NULL, messages, messages, NULL)) == 0) {
+        g_ptr_array_add(replacements, NEW(arena, Replacement, temporary, output));
+        return;
     }
+    g_unlink(temporary);
+    log_line(output, arena_printf(arena, "the original stands, as the edited text did not build:\n%s",
+                                  memory_file_text(arena, messages, NULL)));
 }
 
-static void replace_outputs(const Wrapper *wrapper, GHashTable *edited)
+/* Returns the status of the user's command. Objects are built while it runs; a second link must wait for it,
+ * as both may write a map. */
+static int replace_outputs(const Wrapper *wrapper, GHashTable *edited, pid_t compiler)
 {
-    FOR_ITEMS (const Argument, argument, wrapper->command->arguments) {
-        if (!g_hash_table_contains(edited, argument))
-            continue;
-        const Argument *only = wrapper->command->stage ? argument : NULL;
-        replace_output(wrapper, second_command(wrapper, edited, only), output_of(wrapper, argument));
-        if (!only)
-            return;
-    }
+    const Command *command = wrapper->command;
+    GPtrArray *replacements = arena_list(wrapper->arena);
+    FOR_ITEMS (const Argument, argument, command->arguments)
+        if (command->stage && g_hash_table_contains(edited, argument))
+            build_replacement(wrapper, second_command(wrapper, edited, argument),
+                              output_of(wrapper, argument), replacements);
+    int status = process_wait(compiler);
+    if (!command->stage && status == 0)
+        build_replacement(wrapper, second_command(wrapper, edited, NULL), output_of(wrapper, NULL),
+                          replacements);
+    FOR_ITEMS (const Replacement, replacement, replacements)
+        if (status != 0 || g_rename(replacement->temporary, replacement->output) != 0)
+            g_unlink(replacement->temporary);
+    return status;
+}
+
+/* An interrupt ends the children at once, and this process when it has no temporary file left. */
+static void hold_interrupts(int how)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGHUP);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    sigprocmask(how, &signals, NULL);
 }
 
 /* A second link would find a pipe empty, and convert the edited text's encoding again. */
@@ -181,11 +207,16 @@ static int compile(const Wrapper *wrapper, char **original)
         if (text)
             g_hash_table_insert(edited, argument, (char *)text);
     }
-    int status = process_wait(compiler);
     if (error)
         g_printerr("%s\n", error->message);
-    if (status == 0)
-        replace_outputs(wrapper, edited);
+    int status;
+    if (g_hash_table_size(edited)) {
+        hold_interrupts(SIG_BLOCK);
+        status = replace_outputs(wrapper, edited, compiler);
+        hold_interrupts(SIG_UNBLOCK);
+    } else {
+        status = process_wait(compiler);
+    }
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 

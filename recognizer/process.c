@@ -1,6 +1,7 @@
 #include "recognizer/process.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -43,8 +44,15 @@ pid_t process_start(char *const *command, const char *directory, int output, int
         posix_spawn_file_actions_adddup2(&actions, messages, STDERR_FILENO);
     if (directory)
         posix_spawn_file_actions_addchdir_np(&actions, directory);
+    posix_spawnattr_t attributes;
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     pid_t process;
-    int failure = posix_spawnp(&process, command[0], &actions, NULL, command, environ);
+    int failure = posix_spawnp(&process, command[0], &actions, &attributes, command, environ);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (failure)
         g_set_error(error, SPLIFT_ERROR, 0, "splift: error: cannot run %s%s%s: %s", command[0],
