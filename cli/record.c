@@ -116,6 +116,32 @@ static json_t *miss_record(const Analysis *analysis, const Idiom *miss)
     return record;
 }
 
+static const char *known_type(Type type)
+{
+    return type == TYPE_OTHER ? NULL : type_spelling(type);
+}
+
+/* It has the place of its first use. */
+static json_t *matrix_record(const Analysis *analysis, const Matrix *matrix)
+{
+    json_t *record = place_record(analysis, ((const Idiom *)matrix->idioms->pdata[0])->loop->span),
+           *uses = json_array();
+    FOR_ITEMS (const Idiom, idiom, matrix->idioms) {
+        Place place = span_place(idiom->loop->span);
+        json_array_append_new(uses, json_pack("{ss so si}", "concept", idiom->concept->name, "file",
+                                              json_text(texts_get(analysis->texts, place.file)->name), "line",
+                                              place.line));
+    }
+    json_object_update_new(record, json_pack("{ss so* ss* ss* so so so* ss* so*}", "format", matrix->format,
+                                             "base", matrix->base < 0 ? NULL : json_integer(matrix->base),
+                                             "value_type", known_type(matrix->value_type), "index_type",
+                                             known_type(matrix->index_type), "arrays",
+                                             operands_record(matrix->arrays), "idioms", uses, "ambiguity",
+                                             json_text(matrix->ambiguity), "better", matrix->better,
+                                             "because", json_text(matrix->because)));
+    return record;
+}
+
 static void add_source(const Analysis *analysis, json_t *sources, const Idiom *idiom)
 {
     const Text *text = texts_get(analysis->texts, span_place(idiom->loop->span).file);
@@ -141,6 +167,9 @@ json_t *record_file(const Analysis *analysis, bool wants_sources)
             add_source(analysis, sources, miss);
     }
     json_t *matrices = json_array();
+    const GPtrArray *inferred = infer_matrices(analysis->arena, analysis->findings.idioms);
+    FOR_ITEMS (const Matrix, matrix, inferred)
+        json_array_append_new(matrices, matrix_record(analysis, matrix));
     return json_pack("{so* so* so so so so}", "error", json_text(analysis->error), "warning",
                      json_text(analysis->warning), "idioms", idioms, "missed", missed, "matrices", matrices,
                      "sources", sources);

@@ -3,6 +3,8 @@ has out 'product.c:11:5: remark: loop in product replaced'
 has out '   11 |     for (i = 0; i < m->n; i++) {'
 has out 'part: VXDOTV, line 13'
 has out '1 idiom in 1 file: 1 replaced, 0 kept'
+has out 'note: matrix in CSR'
+has out 'used by: MXFV, line 11'
 has out 'Next:'
 
 splift report --format=json product.c | tr -d ' \n' >json
