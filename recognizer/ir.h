@@ -208,6 +208,7 @@ struct Function {
     GPtrArray *variables;  /* Var: all that it declares, parameters included */
     GPtrArray *layout;     /* LayoutFact, if they were asked for */
     Stmt *body;
+    struct Flow *flow; /* built when first needed */
     int size; /* statements */
     Span span;
     bool is_static, is_inline, has_attributes;

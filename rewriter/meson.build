@@ -1,5 +1,9 @@
 rewriter_sources = files(
   'rewrite.c',
+  'body.c',
+  'functions.c',
+  'tables.c',
+  'text.c',
   'edit.c',
   'guard.c',
   'locate.c',

@@ -1,7 +1,133 @@
+/* The text around each replaced loop, and the frame of the generated definitions. */
 #include "rewriter/rewrite.h"
+#include "rewriter/text.h"
+#include "speculate/note.h"
 
-Rewrite *rewrite_plans(Arena *arena, G_GNUC_UNUSED const GPtrArray *plans,
-                       G_GNUC_UNUSED const GPtrArray *notes)
+/* Generated functions declare more than they use, and name options of two compilers. */
+static const char *const silenced[] = {"pragmas",
+                                       "unknown-warning-option",
+                                       "unknown-pragmas",
+                                       "attributes",
+                                       "unused-variable",
+                                       "unused-but-set-variable",
+                                       "unused-parameter",
+                                       "shadow",
+                                       "conversion",
+                                       "sign-conversion",
+                                       "float-equal",
+                                       "type-limits",
+                                       "int-in-bool-context",
+                                       "tautological-compare",
+                                       "overflow",
+                                       "div-by-zero",
+                                       "double-promotion",
+                                       "bad-function-cast",
+                                       "c++-compat",
+                                       "pedantic",
+                                       "maybe-uninitialized"};
+
+static void write_captures(Writer *writer, bool of_results)
 {
-    return NEW(arena, Rewrite, "", "", arena_list(arena));
+    /* A variable that the loop may not set must keep its value, though it may have none. */
+    bool copies_unset =
+        may_be_edited(writer->kernel) &&
+        (writer->kernel->late_count || writer->kernel->order == __splift_search || of_results);
+    if (copies_unset)
+        put(writer,
+            "_Pragma(\"GCC diagnostic push\") _Pragma(\"GCC diagnostic ignored \\\"-Wuninitialized\\\"\") ");
+    FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars) {
+        const char *value = arena_printf(writer->kernel->arena, "%s%s",
+                                         scalar->role == SCALAR_ADDRESS ? "&" : "", scalar->var->name);
+        if (of_results ? scalar->is_returned : scalar->is_captured)
+            put(writer, "%s ", slot_write(writer, "@s", scalar, value));
+    }
+    if (copies_unset)
+        put(writer, "_Pragma(\"GCC diagnostic pop\") ");
+}
+
+static Wrap *wrap_loop(Arena *arena, const Plan *plan, int site)
+{
+    Kernel *kernel = plan->kernel;
+    g_autoptr(GString) before = g_string_new(""), after = g_string_new("");
+    Writer writer = {before, kernel, site, 0, IN_USER_CODE};
+    put(&writer, "%s >= __atomic_load_n(&@site_%d.@least, 0) && %s) { ",
+        text_of(&writer, before_first_clause(kernel, kernel->trips)), site,
+        text_of(&writer, before_first_clause(
+                             kernel, at_iteration(kernel, kernel->goes_on, expr_int(arena, TYPE_I64, 0)))));
+    write_captures(&writer, false);
+    put(&writer, "@r = @run(&@site_%d, @s); } %sif (@r == @done) { ", site,
+        kernel->is_announced ? "else @forget(); " : "");
+    FOR_ITEMS (const Scalar, scalar, kernel->scalars)
+        if (scalar->is_returned)
+            put(&writer, "%s = %s%s; ", scalar->var->name,
+                scalar->var->type == TYPE_PTR
+                    ? arena_printf(arena, "(__typeof__(%s))(void *)", scalar->var->name)
+                    : "",
+                slot_read(&writer, "@s", scalar));
+    put(&writer, "} else { ");
+    writer.out = after;
+    put(&writer, " if (@r) { ");
+    write_captures(&writer, true);
+    put(&writer, "@after(&@site_%d, @s); } } }", site);
+    /* The caller's condition may quote the user's text, and so bypasses text_finish. */
+    const char *head = arena_printf(
+        arena, "{ __splift_slot __splift_s[%d]; __splift_i32 __splift_r = 0; if (__splift_usable && (%s) && ",
+        MAX(kernel->slot_count, 1), plan->condition ? plan->condition : "1");
+    return NEW(arena, Wrap, kernel->loop->span, arena_printf(arena, "%s%s", head, text_finish(arena, before)),
+               text_finish(arena, after), plan);
+}
+
+static Wrap *wrap_note(Arena *arena, const Note *note)
+{
+    static const char *const calls[] = {[NOTE_DOUBT] = "doubt(",
+                                        [NOTE_TRUST] = "trust(1",
+                                        [NOTE_WRITE] = "will_write(",
+                                        [NOTE_FILL] = "will_fill(",
+                                        [NOTE_SWAP] = "will_swap("};
+    g_autoptr(GString) before = g_string_new(note->is_declaration ? "" : "{ ");
+    Writer writer = {before, &(Kernel){.arena = arena}, 0, 0, IN_USER_CODE};
+    if (note->condition)
+        put(&writer, "if (%s) ", text_of(&writer, note->condition));
+    put(&writer, "@%s", calls[note->kind]);
+    for (size_t i = 0; i < G_N_ELEMENTS(note->arguments) && note->arguments[i]; i++)
+        put(&writer, "%s(@i64)%s", i ? ", " : "", text_of(&writer, note->arguments[i]));
+    put(&writer, "); ");
+    const char *after = arena_printf(arena, "%s%s", note->kind == NOTE_TRUST ? " __splift_trust(-1);" : "",
+                                     note->is_declaration ? "" : " }");
+    return NEW(arena, Wrap, note->span, text_finish(arena, before), after, NULL);
+}
+
+/* A note encloses the replacement of the same statement. */
+static int compare_wraps(const void *first, const void *second)
+{
+    const Wrap *a = *(Wrap *const *)first, *b = *(Wrap *const *)second;
+    if (a->span.begin != b->span.begin)
+        return a->span.begin < b->span.begin ? -1 : 1;
+    return a->span.end != b->span.end ? (a->span.end > b->span.end ? -1 : 1)
+                                      : (a->plan != NULL) - (b->plan != NULL);
+}
+
+Rewrite *rewrite_plans(Arena *arena, const GPtrArray *plans, const GPtrArray *notes)
+{
+    g_autoptr(GString) prologue = g_string_new(""),
+                       epilogue = g_string_new("\n#pragma GCC diagnostic push\n");
+    GPtrArray *wraps = arena_list(arena);
+    for (size_t i = 0; i < G_N_ELEMENTS(silenced); i++)
+        g_string_append_printf(epilogue, "#pragma GCC diagnostic ignored \"-W%s\"\n", silenced[i]);
+    g_string_append(epilogue, "#pragma STDC FP_CONTRACT OFF\n");
+    FOR_ITEMS (const Plan, plan, plans) {
+        if (plan->keep_reason)
+            continue;
+        Writer writer = {epilogue, plan->kernel, (int)wraps->len + 1, 0, IN_LOCALS};
+        g_string_append_printf(prologue, "static @site @site_%d;\n", writer.site);
+        put(&writer, "\n");
+        write_functions(&writer);
+        write_tables(&writer, plan);
+        g_ptr_array_add(wraps, wrap_loop(arena, plan, writer.site));
+    }
+    g_string_append(epilogue, "#pragma GCC diagnostic pop\n");
+    for (guint i = 0; notes && wraps->len && i < notes->len; i++)
+        g_ptr_array_add(wraps, wrap_note(arena, notes->pdata[i]));
+    g_ptr_array_sort(wraps, compare_wraps);
+    return NEW(arena, Rewrite, text_finish(arena, prologue), text_finish(arena, epilogue), wraps);
 }

@@ -1,2 +1,165 @@
-#include "runtime/splift.h"
-int __splift_version = 1;
+/* The way in. One thread at a time is inside the runtime; any other runs its original loop. */
+#include "runtime/call.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <string.h>
+
+/* Below these, entering the runtime costs more than it can save. */
+enum { LEAST_FLAT_TRIPS = 600, LEAST_NESTED_TRIPS = 2 };
+enum { CALLS_BETWEEN_SWEEPS = 64 };
+static const double LEAST_SECONDS = 1.5e-6;
+
+static atomic_flag busy = ATOMIC_FLAG_INIT;
+static Site *sites;
+static Call call;
+
+/* The user's own loop is running, and is being timed or checked. */
+static struct {
+    double start;
+    Plan *plan;
+    bool compares;
+} watched;
+
+static void after_fork_in_child(void)
+{
+    team_in_child();
+    watch_in_child();
+    for (Site *site = sites; site; site = site->next)
+        site->statistics = (Statistics){0};
+}
+
+/* Before the program's own constructors, which may hold loops. */
+__attribute__((constructor(101))) static void start_up(void)
+{
+    settings_read();
+    pthread_atfork(team_before_fork, NULL, after_fork_in_child);
+}
+
+__attribute__((destructor)) static void shut_down(void)
+{
+    if (settings.statistics)
+        statistics_write(sites);
+}
+
+static bool counts_every_call(const Code *code)
+{
+    bool is_forced = settings.policy != POLICY_AUTO && settings.policy != POLICY_ORIGINAL;
+    return settings.statistics || is_forced || code->AT(traits) & AT(unfused);
+}
+
+static long least_trips(const Code *code)
+{
+    if (settings.policy == POLICY_ORIGINAL)
+        return LONG_MAX;
+    return settings.policy != POLICY_AUTO  ? 1
+           : code->AT(traits) & AT(nested) ? LEAST_NESTED_TRIPS
+                                           : LEAST_FLAT_TRIPS;
+}
+
+/* The user's loops read it without a lock, and any value will do for them. */
+static void publish_least(__splift_site *public, long least)
+{
+    Site *site = public->AT(private);
+    site->least_trips = least;
+    __atomic_store_n(&public->AT(least), counts_every_call(public->AT(loop)) ? LONG_MIN : least,
+                     __ATOMIC_RELAXED);
+}
+
+static Site *site_of(__splift_site *public)
+{
+    const Code *code = public->AT(loop);
+    if (public->AT(private))
+        return public->AT(private);
+    size_t file_size = strlen(code->AT(file)) + 1, concept_size = strlen(code->AT(concept)) + 1;
+    Site *site = memory_get_zeroed(sizeof *site + file_size + concept_size);
+    if (!site)
+        return NULL;
+    site->file = memcpy(site + 1, code->AT(file), file_size);
+    site->concept = memcpy(site->file + file_size, code->AT(concept), concept_size);
+    site->line = code->AT(line);
+    site->next = sites;
+    sites = site;
+    __atomic_store_n(&public->AT(private), site, __ATOMIC_RELEASE);
+    publish_least(public, least_trips(code));
+    return site;
+}
+
+static int run_original(const Code *code, Slot *slots)
+{
+    if (!(code->AT(traits) & AT(unfused)))
+        return AT(declined);
+    code->AT(serial)(slots, &(Job){.AT(flag) = true, .AT(hi) = LONG_MAX});
+    return AT(done);
+}
+
+/* The lock is kept until the user's loop has run. It has no other exit, and so always reaches __splift_after.
+ */
+static int watch_original(__splift_site *public, Slot *slots, bool compares)
+{
+    watched.plan = call.plan;
+    watched.compares = compares;
+    watched.start = now();
+    if (run_original(call.code, slots) == AT(declined))
+        return AT(watching);
+    __splift_after(public, slots);
+    return AT(done);
+}
+
+void __splift_after(__splift_site *public, Slot *slots)
+{
+    int error = errno;
+    Site *site = public->AT(private);
+    double seconds = now() - watched.start;
+    site->statistics.seconds += seconds;
+    if (watched.compares)
+        verify_compare(site, public->AT(loop), slots);
+    if (watched.plan && settings.policy == POLICY_AUTO) {
+        note_original_time(site, watched.plan, seconds);
+        if (seconds < LEAST_SECONDS)
+            publish_least(public, MAX(site->least_trips, call.trips + call.trips / 4 + 1));
+    }
+    errno = error;
+    atomic_flag_clear(&busy);
+}
+
+static int run_locked(__splift_site *public, Site *site, Slot *slots)
+{
+    double start = settings.statistics ? now() : 0;
+    call.site = site;
+    call.code = public->AT(loop);
+    call.plan = NULL;
+    call.user_error = errno;
+    site->statistics.calls++;
+    const char *why = run_call(&call, slots);
+    errno = call.user_error;
+    site->statistics.why = why ? why : site->statistics.why;
+    site->statistics.seconds += settings.statistics ? now() - start : 0;
+    if (call.plan && call.plan->last_use % CALLS_BETWEEN_SWEEPS == 0)
+        plans_make_room(sites);
+    if (why || call.awaits_verdict)
+        return watch_original(public, slots, !why);
+    atomic_flag_clear(&busy);
+    return AT(done);
+}
+
+int __splift_run(__splift_site *public, Slot *slots)
+{
+    const Code *code = public->AT(loop);
+    Site *site = __atomic_load_n(&public->AT(private), __ATOMIC_ACQUIRE);
+    if (code->AT(version) > AT(format))
+        return AT(declined);
+    if (!atomic_flag_test_and_set(&busy)) {
+        int error = errno;
+        site = site_of(public);
+        errno = error;
+        if (site)
+            return run_locked(public, site, slots);
+        atomic_flag_clear(&busy);
+    }
+    if (site && settings.statistics)
+        site->statistics.declined++;
+    __splift_forget();
+    return run_original(code, slots);
+}

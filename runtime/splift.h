@@ -1,1 +1,182 @@
-/* What rewritten code needs of the runtime. */
+/* What rewritten code needs of the runtime. Programs do not call any of it by hand.
+
+   This is C89, includes nothing, and uses only names that start with __splift_, since the program may own any
+   other. Rewritten sources hold code and tables in this format, so it may grow but not change. */
+#ifndef __splift_h
+#define __splift_h
+
+enum {
+    __splift_format = 1,
+#if defined __x86_64__ && defined __LP64__ && defined __SSE2_MATH__
+    __splift_usable = 1,
+#else
+    __splift_usable = 0,
+#endif
+#if defined __FMA__ || defined __FMA4__ || defined __AVX512F__
+    __splift_fuses = 1
+#else
+    __splift_fuses = 0
+#endif
+};
+
+typedef signed char __splift_i8;
+typedef unsigned char __splift_u8;
+typedef short __splift_i16;
+typedef unsigned short __splift_u16;
+typedef int __splift_i32;
+typedef unsigned __splift_u32;
+typedef long __splift_i64;
+typedef unsigned long __splift_u64;
+typedef float __splift_f32;
+typedef double __splift_f64;
+typedef long double __splift_f80;
+typedef char *__splift_ptr;
+__extension__ typedef _Bool __splift_bool;
+__extension__ typedef float _Complex __splift_c32;
+__extension__ typedef double _Complex __splift_c64;
+
+typedef __splift_bool __attribute__((__may_alias__)) __splift_any_bool;
+typedef __splift_i8 __attribute__((__may_alias__)) __splift_any_i8;
+typedef __splift_u8 __attribute__((__may_alias__)) __splift_any_u8;
+typedef __splift_i16 __attribute__((__may_alias__)) __splift_any_i16;
+typedef __splift_u16 __attribute__((__may_alias__)) __splift_any_u16;
+typedef __splift_i32 __attribute__((__may_alias__)) __splift_any_i32;
+typedef __splift_u32 __attribute__((__may_alias__)) __splift_any_u32;
+typedef __splift_i64 __attribute__((__may_alias__)) __splift_any_i64;
+typedef __splift_u64 __attribute__((__may_alias__)) __splift_any_u64;
+typedef __splift_f32 __attribute__((__may_alias__)) __splift_any_f32;
+typedef __splift_f64 __attribute__((__may_alias__)) __splift_any_f64;
+typedef __splift_f80 __attribute__((__may_alias__)) __splift_any_f80;
+typedef __splift_c32 __attribute__((__may_alias__)) __splift_any_c32;
+typedef __splift_c64 __attribute__((__may_alias__)) __splift_any_c64;
+typedef __splift_ptr __attribute__((__may_alias__)) __splift_any_ptr;
+
+/* One variable of the loop. Integers and pointers all travel as i64. */
+typedef union {
+    __splift_i64 __splift_as_i64;
+    __splift_f32 __splift_as_f32;
+    __splift_f64 __splift_as_f64;
+    __splift_f80 __splift_as_f80;
+    __splift_c32 __splift_as_c32;
+    __splift_c64 __splift_as_c64;
+} __splift_slot;
+
+typedef struct {
+    long __splift_first, __splift_last;
+} __splift_extent;
+
+enum { __splift_max_slots = 64, __splift_max_accesses = 64, __splift_max_sums = 8, __splift_max_groups = 8 };
+
+/* What the runtime asks of a generated function. Each uses the members that concern it. */
+typedef struct __splift_job {
+    long __splift_lo, __splift_hi;           /* iterations, counted from zero */
+    const int *__splift_rows;                /* if set, the iterations are rows[lo] to rows[hi - 1] */
+    __splift_slot *__splift_state;           /* by slot: what one iteration hands to the next */
+    void *__splift_values;                   /* each row's sum or operand; or each entry's value */
+    int *__splift_lengths;                   /* each iteration's number of entries or events */
+    long *__splift_sources;                  /* each entry's operand; or each event; or each affine address */
+    long *__splift_targets;                  /* each entry's output; or when each variable was last set */
+    __splift_extent *__splift_spans;         /* of each access; or the part of each group that is owned */
+    void *__splift_terms[__splift_max_sums]; /* where each sum's next term goes */
+    long __splift_work, __splift_entries, __splift_events;
+    long __splift_result;
+    int __splift_flag;
+    void (*__splift_spill)(struct __splift_job *, int, long);
+} __splift_job;
+
+typedef void __splift_function(__splift_slot *, __splift_job *);
+
+/* Of an access. */
+enum {
+    __splift_writes = 1,
+    __splift_affine = 2,   /* `probe` gives its address */
+    __splift_surveyed = 4, /* `survey` gives its extent */
+    __splift_roams = 8,    /* it has no one base, so that its extents are absolute, and many */
+    __splift_cell = 16,    /* its address never changes */
+    __splift_certain = 32, /* the first iteration makes it */
+    __splift_pattern = 64, /* it decides addresses or control; also of a slot */
+    __splift_matrix = 128, /* it gives the matrix's values; also of a slot */
+    __splift_strict = 256, /* no write may touch it, even in the same iteration */
+    __splift_indexes =
+        512, /* it is the index vector of a plain scatter, whose only other surveyed access is next */
+    __splift_operand = 1024, /* of a product */
+    __splift_target = 2048   /* of a product in scatter form */
+};
+
+typedef struct {
+    unsigned short __splift_flags;
+    unsigned char __splift_size;
+    signed char __splift_group; /* the written array that a schedule must keep in order, or -1 */
+} __splift_access;
+
+/* Of a slot. */
+enum { __splift_running = 1, __splift_returned = 2, __splift_sum = 4, __splift_real = 8 };
+
+typedef struct {
+    unsigned char __splift_flags, __splift_size;
+} __splift_variable;
+
+/* How iterations relate. */
+enum { __splift_independent, __splift_owned, __splift_ordered, __splift_search };
+
+/* What kind of product the loop is, if any. */
+enum { __splift_no_product, __splift_gathers, __splift_scatters };
+
+/* Of a loop. */
+enum {
+    __splift_nested = 1,
+    __splift_has_tail = 2,     /* `serial` must finish it */
+    __splift_repeats_last = 4, /* and run the last iteration, for the variables that it leaves */
+    __splift_may_race = 8,
+    __splift_unfused = 16, /* the user's own loop must not run, as the compiler may have fused it */
+    __splift_reassociates = 32,
+    __splift_surveys_in_order = 64,
+    __splift_uses_scratch = 128,  /* `start` computes the operands of a scatter */
+    __splift_needs_lengths = 256, /* `start` and `finish` must not touch an empty row's sum */
+    __splift_writes_memory = 512
+};
+
+typedef struct {
+    int __splift_version;
+    const char *__splift_file, *__splift_concept;
+    int __splift_line, __splift_traits, __splift_order;
+    int __splift_weight; /* operations in an iteration of the innermost loop */
+    int __splift_slot_count, __splift_access_count, __splift_group_count;
+    int __splift_term_count; /* the most that an iteration adds to one sum */
+    int __splift_late_count; /* variables that outlive the loop and that not every iteration sets */
+    int __splift_product, __splift_real_size;
+    const __splift_variable *__splift_variables;
+    const __splift_access *__splift_accesses;
+    __splift_function *__splift_serial; /* the loop as written, assuming nothing */
+    __splift_function *__splift_enter, *__splift_leave, *__splift_probe, *__splift_base;
+    __splift_function *__splift_survey, *__splift_trace, *__splift_list; /* the inspectors */
+    __splift_function *__splift_filtered; /* stores only to what the thread owns */
+    __splift_function *__splift_range[3], *__splift_start[3],
+        *__splift_finish[3]; /* portable, AVX2, AVX-512 */
+} __splift_code;
+
+typedef struct {
+    long __splift_least; /* fewer iterations than this are not worth a call */
+    void *__splift_private;
+    const __splift_code *__splift_loop;
+} __splift_site;
+
+/* What `survey` may flag: a test on data kept it from some addresses; the loop overwrites its own bound. */
+enum { __splift_partial = 1, __splift_hazard = 2 };
+
+/* What __splift_run answers: the loop is done; or the user's must run, perhaps followed by __splift_after. */
+enum { __splift_declined, __splift_done, __splift_watching };
+
+int __splift_run(__splift_site *, __splift_slot *);
+void __splift_after(__splift_site *, __splift_slot *);
+
+/* Notes from the dataflow analysis. While trust is on, every write of this thread is either made by the
+   runtime or announced, so that an array which none of them touches is known to be unchanged. */
+void __splift_trust(int);                   /* +1 before a statement, -1 after it */
+void __splift_doubt(void);                  /* anything may have changed, unless a caller vouches */
+void __splift_forget(void);                 /* anything may have changed */
+void __splift_will_write(long, long, long); /* first and last element, and their size */
+void __splift_will_fill(long, long, long, long, long); /* the same, and their evenly spaced values' ends */
+void __splift_will_swap(long, long, long);             /* two elements, and their size */
+
+#endif

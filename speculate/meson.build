@@ -1,5 +1,14 @@
 speculate_sources = files(
+  'closed.c',
+  'dependence.c',
+  'flow.c',
+  'place.c',
   'plan.c',
+  'product.c',
+  'scalars.c',
+  'search.c',
+  'shape.c',
+  'slice.c',
 )
 speculate = declare_dependency(link_with: static_library('speculate', speculate_sources, dependencies: recognizer),
                         dependencies: recognizer)

@@ -1,0 +1,321 @@
+/* The functions that the runtime calls for one loop. runtime/splift.h says what each is given. */
+#include "rewriter/text.h"
+
+#include <string.h>
+
+const char *variant_name(Variant variant)
+{
+    static const char *const names[] = {"serial", "range", "filtered", "survey",
+                                        "trace",  "list",  "start",    "finish"};
+    return names[variant];
+}
+
+bool has_function(const Kernel *kernel, Variant variant)
+{
+    switch (variant) {
+    case BODY_FILTERED: return kernel->order == __splift_owned;
+    case BODY_SURVEY: return kernel->is_surveyed;
+    case BODY_TRACE: return kernel->is_traced;
+    case BODY_LIST: return kernel->product;
+    case BODY_START:
+        return kernel->product == __splift_gathers ||
+               (kernel->product && (kernel->core_first || g_hash_table_size(kernel->start.statements)));
+    case BODY_FINISH: return kernel->product == __splift_gathers;
+    default: return true;
+    }
+}
+
+/* Only where the tests have ruled out every dependence between iterations. */
+bool is_vectorised(const Kernel *kernel, Variant variant)
+{
+    if (variant == BODY_START || variant == BODY_FINISH)
+        return kernel->order != __splift_ordered;
+    return variant == BODY_RANGE && kernel->order == __splift_independent &&
+           !(kernel->traits & __splift_nested);
+}
+
+static void open_function(Writer *writer, const char *name, const char *level, const char *target)
+{
+    line(writer, "static void __attribute__((__optimize__(\"%s\", \"fp-contract=off\")%s))", level, target);
+    line(writer, "@%s_%d(@slot *@s, @job *@j) {", name, writer->site);
+    line(writer, "@i64 @t = @j->@lo;");
+}
+
+static const char *scalar_type(const Scalar *scalar)
+{
+    return type_name(scalar->role == SCALAR_ADDRESS ? TYPE_PTR : scalar->var->type);
+}
+
+static const char *local(const Writer *writer, const Scalar *scalar)
+{
+    return arena_printf(writer->kernel->arena, "@v%d", scalar->number);
+}
+
+static bool is_handed_on(const Scalar *scalar)
+{
+    return scalar->role == SCALAR_RUNNING || scalar->role == SCALAR_SEARCHED;
+}
+
+static void declare_locals(Writer *writer, bool from_state)
+{
+    FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars)
+        line(writer, "@%s @v%d = %s;", scalar_type(scalar), scalar->number,
+             scalar->slot < 0
+                 ? "0"
+                 : slot_read(writer, from_state && is_handed_on(scalar) ? "@j->@state" : "@s", scalar));
+}
+
+static void save_locals(Writer *writer, bool in_memory_too)
+{
+    FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars)
+        if (scalar->is_written && scalar->slot >= 0 && (in_memory_too || !scalar->home))
+            line(writer, "%s", slot_write(writer, "@s", scalar, local(writer, scalar)));
+}
+
+static const char *home_text(const Writer *writer, const Scalar *scalar)
+{
+    return arena_printf(writer->kernel->arena, "*(@any_%s *)(void *)%s", scalar_type(scalar),
+                        text_in(writer, IN_SLOTS, scalar->home));
+}
+
+static void write_serial(Writer *writer)
+{
+    open_function(writer, "serial", "O2", "");
+    line(writer, "@i64 @hi = @j->@hi;");
+    declare_locals(writer, false);
+    writer->naming = IN_MEMORY;
+    line(writer, "if (@j->@flag) {");
+    write_first_clause(writer);
+    line(writer, "}");
+    line(writer, "for (@t = 0; @t < @hi; @t++) {");
+    write_body(writer, BODY_SERIAL);
+    line(writer, "}");
+    writer->naming = IN_LOCALS;
+    save_locals(writer, false);
+    line(writer, "}");
+}
+
+/* A cell behind a pointer may be read only once an iteration is sure to. */
+static void load_homes(Writer *writer, bool declared)
+{
+    FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars)
+        if (scalar->home && (scalar->var->declared.source != NULL) == declared)
+            line(writer, "@v%d = %s; %s", scalar->number, home_text(writer, scalar),
+                 slot_write(writer, "@s", scalar, local(writer, scalar)));
+}
+
+/* The count stands if the user's test agrees with it at both ends, and the counter has not wrapped between.
+ */
+static void write_enter(Writer *writer)
+{
+    Kernel *kernel = writer->kernel;
+    const char *goes_on = text_in(writer, IN_SLOTS, kernel->goes_on),
+               *counter = text_in(writer, IN_SLOTS, kernel->counter);
+    open_function(writer, "enter", "O1", "");
+    line(writer, "@i64 @n; @u64 @a;");
+    declare_locals(writer, false);
+    line(writer, "@t = 0;");
+    load_homes(writer, true);
+    write_first_clause(writer);
+    save_locals(writer, true);
+    line(writer, "if (!%s) return;", goes_on);
+    load_homes(writer, false);
+    line(writer, "@n = %s; @a = (@u64)%s;", text_in(writer, IN_SLOTS, kernel->trips), counter);
+    line(writer, "@t = @n - 1; if (@n < 1 || @n > 1L << 40 || !%s) return;", goes_on);
+    line(writer, "if ((@u64)%s - @a != (@u64)@t * (@u64)%" G_GINT64_FORMAT "L) return;", counter,
+         kernel->counter_step);
+    line(writer, "@t = @n; if (!%s) @j->@result = @n;", goes_on);
+    line(writer, "}");
+}
+
+/* An induction variable's value at the head of iteration `@t`. */
+static const char *induction_text(const Writer *writer, const Scalar *scalar)
+{
+    return arena_printf(writer->kernel->arena, "((@%s)((@u64)%s + (@u64)@t * (@u64)%s))", scalar_type(scalar),
+                        slot_read(writer, "@s", scalar), text_in(writer, IN_SLOTS, scalar->step));
+}
+
+static void write_leave(Writer *writer)
+{
+    open_function(writer, "leave", "O1", "");
+    FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars)
+        if (scalar->role == SCALAR_INDUCTION)
+            line(writer, "%s", slot_write(writer, "@s", scalar, induction_text(writer, scalar)));
+    FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars)
+        if (scalar->home && scalar->is_written)
+            line(writer, "%s = %s;", home_text(writer, scalar), slot_read(writer, "@s", scalar));
+    line(writer, "}");
+}
+
+static void write_addresses(Writer *writer)
+{
+    open_function(writer, "probe", "O1", "");
+    FOR_ITEMS (const Access, access, writer->kernel->accesses)
+        if (access->flags & __splift_affine)
+            line(writer, "@j->@sources[%d] = (@i64)%s;", access->number,
+                 text_in(writer, IN_SLOTS, access->address));
+    line(writer, "}");
+    if (!writer->kernel->is_surveyed)
+        return;
+    open_function(writer, "base", "O1", "");
+    FOR_ITEMS (const Access, access, writer->kernel->accesses)
+        if (access->flags & __splift_surveyed && access->base)
+            line(writer, "if (@t == %d) @j->@result = (@i64)%s;", access->number,
+                 text_in(writer, IN_SLOTS, access->base));
+    line(writer, "}");
+}
+
+static bool adds_terms(Variant variant)
+{
+    return variant == BODY_RANGE || variant == BODY_FILTERED || variant == BODY_FINISH;
+}
+
+static bool takes_rows(const Kernel *kernel, Variant variant)
+{
+    return kernel->order == __splift_ordered && variant != BODY_SURVEY && variant != BODY_TRACE;
+}
+
+/* The sum of a product in gather form, where it lives at an affine address. */
+static const Access *sum_in_memory(const Kernel *kernel, Variant variant)
+{
+    if (kernel->product != __splift_gathers || (variant != BODY_START && variant != BODY_FINISH))
+        return NULL;
+    const Access *target = facts_of(kernel, kernel->accumulation)->entry->target;
+    return target && target->flags & __splift_affine ? target : NULL;
+}
+
+static void declare_accesses(Writer *writer, Variant variant)
+{
+    FOR_ITEMS (const Access, access, writer->kernel->accesses) {
+        int k = access->number;
+        if (variant == BODY_SURVEY && access->flags & __splift_surveyed)
+            line(writer, "@i64 @lo%d = @j->@spans[%d].@first, @hi%d = @j->@spans[%d].@last;", k, k, k, k);
+        if (variant == BODY_LIST)
+            line(writer, "@i64 @lo%d = 0; @%s @m%d = 0;", k, type_name(access->type), k);
+    }
+    for (int g = 0; variant == BODY_FILTERED && g < writer->kernel->group_count; g++)
+        line(writer,
+             "@u64 @own%d = (@u64)@j->@spans[%d].@first, @owned%d = (@u64)@j->@spans[%d].@last + 1 - @own%d;",
+             g, g, g, g, g);
+}
+
+static void declare_job(Writer *writer, Variant variant)
+{
+    const Kernel *kernel = writer->kernel;
+    const char *real = type_name(kernel->product ? kernel->real : TYPE_F64);
+    line(writer, "@i64 @lo = @j->@lo, @hi = @j->@hi, @n, @a, @work = 0, @entries = 0, @events = 0;");
+    line(writer, "@i64 *@sources = @j->@sources, *@targets = @j->@targets;");
+    line(writer, "@i32 *@lengths = @j->@lengths, @flag = 0;");
+    line(writer, "const @i32 *@rows = @j->@rows;");
+    line(writer, "@%s *@values = (@%s *)@j->@values;", real, real);
+    line(writer, "@ptr @sum;");
+    declare_locals(writer, variant != BODY_START && variant != BODY_FINISH);
+    declare_accesses(writer, variant);
+    FOR_ITEMS (const Scalar, scalar, kernel->scalars) {
+        const char *term = type_is_floating(scalar->var->type) ? scalar_type(scalar) : "u64";
+        if (scalar->role == SCALAR_SUM && adds_terms(variant))
+            line(writer, "@%s *@terms%d = (@%s *)@j->@terms[%d];", term, scalar->sum, term, scalar->sum);
+        if (scalar->role == SCALAR_INDUCTION) {
+            line(writer, "@i64 @step%d = %s;", scalar->number, text_in(writer, IN_SLOTS, scalar->step));
+            line(writer, "@%s @head%d = %s;", scalar_type(scalar), scalar->number,
+                 takes_rows(kernel, variant) ? slot_read(writer, "@s", scalar)
+                                             : induction_text(writer, scalar));
+        }
+    }
+}
+
+static void write_search(Writer *writer)
+{
+    const Kernel *kernel = writer->kernel;
+    if (kernel->key)
+        line(writer, "@flag |= %s != %s;", text_of(writer, kernel->key), text_of(writer, kernel->key));
+    line(writer, "if (%s) {", text_of(writer, kernel->beats));
+    line(writer, "@j->@result = @t;");
+    FOR_ITEMS (const Scalar, scalar, kernel->scalars)
+        if (scalar->found)
+            line(writer, "@v%d = %s;", scalar->number, text_of(writer, scalar->found));
+    line(writer, "}");
+}
+
+/* Counters step in their own types, which lets the compiler see that addresses are consecutive. */
+static void write_iteration(Writer *writer, Variant variant)
+{
+    const Kernel *kernel = writer->kernel;
+    bool by_rows = takes_rows(kernel, variant), counts = variant == BODY_TRACE || variant == BODY_LIST;
+    line(writer, !by_rows          ? "@t = @n;"
+                 : kernel->product ? "@t = @rows[@n];"
+                                   : "@t = @rows ? @rows[@n] : @n;");
+    FOR_ITEMS (const Scalar, scalar, kernel->scalars) {
+        int n = scalar->number;
+        if (scalar->role == SCALAR_INDUCTION && by_rows)
+            line(writer, "@v%d = (@%s)(@head%d + @t * @step%d);", n, scalar_type(scalar), n, n);
+        else if (scalar->role == SCALAR_INDUCTION)
+            line(writer, "@v%d = @head%d; @head%d += (@%s)@step%d;", n, n, n,
+                 scalar->var->type == TYPE_PTR ? "i64" : scalar_type(scalar), n);
+    }
+    if (sum_in_memory(kernel, variant))
+        line(writer, "@sum = @sum0 + @t * @stride;");
+    if (variant == BODY_SURVEY || counts)
+        line(writer, counts ? "@work = @entries;" : "@work++;");
+    if (variant == BODY_RANGE && kernel->order == __splift_search)
+        write_search(writer);
+    else
+        write_body(writer, variant);
+    if (counts)
+        line(writer, "@lengths[@n - @lo] = (@i32)(@entries - @work);");
+}
+
+static void report_results(Writer *writer, Variant variant)
+{
+    const Kernel *kernel = writer->kernel;
+    line(writer, "@j->@flag = @flag;");
+    if (variant == BODY_SURVEY || variant == BODY_LIST)
+        line(writer, "@j->@work = @work; @j->@entries = @entries; @j->@events = @events;");
+    FOR_ITEMS (const Scalar, scalar, kernel->scalars) {
+        if (scalar->role == SCALAR_SUM && adds_terms(variant))
+            line(writer, "@j->@terms[%d] = @terms%d;", scalar->sum, scalar->sum);
+        if (is_handed_on(scalar) && (variant == BODY_SURVEY || variant == BODY_RANGE))
+            line(writer, "%s", slot_write(writer, "@j->@state", scalar, local(writer, scalar)));
+    }
+    FOR_ITEMS (const Access, access, kernel->accesses)
+        if (variant == BODY_SURVEY && access->flags & __splift_surveyed)
+            line(writer, "@j->@spans[%d].@first = @lo%d; @j->@spans[%d].@last = @hi%d;", access->number,
+                 access->number, access->number, access->number);
+}
+
+static void write_variant(Writer *writer, Variant variant, const char *suffix, const char *target)
+{
+    Kernel *kernel = writer->kernel;
+    Arena *arena = kernel->arena;
+    const Access *sum = sum_in_memory(kernel, variant);
+    open_function(writer, arena_printf(arena, "%s%s", variant_name(variant), suffix), *target ? "O3" : "O2",
+                  target);
+    declare_job(writer, variant);
+    if (sum)
+        line(writer, "@ptr @sum0 = %s; @i64 @stride = %s - @sum0;",
+             text_in(writer, IN_SLOTS, at_iteration(kernel, sum->address, expr_int(arena, TYPE_I64, 0))),
+             text_in(writer, IN_SLOTS, at_iteration(kernel, sum->address, expr_int(arena, TYPE_I64, 1))));
+    if (is_vectorised(kernel, variant))
+        line(writer, "#pragma GCC ivdep");
+    line(writer, "for (@n = @lo; @n < @hi; @n++) {");
+    write_iteration(writer, variant);
+    line(writer, "}");
+    report_results(writer, variant);
+    line(writer, "}");
+}
+
+void write_functions(Writer *writer)
+{
+    writer->naming = IN_LOCALS;
+    write_serial(writer);
+    write_enter(writer);
+    write_leave(writer);
+    write_addresses(writer);
+    for (Variant variant = BODY_RANGE; variant <= BODY_FINISH; variant++) {
+        if (!has_function(writer->kernel, variant))
+            continue;
+        write_variant(writer, variant, "", "");
+        if (is_vectorised(writer->kernel, variant))
+            write_variant(writer, variant, "_avx2", ", __target__(\"avx2\")");
+    }
+}

@@ -1,0 +1,72 @@
+/* The description of one loop that the runtime reads. */
+#include "rewriter/text.h"
+
+static void write_variables(Writer *writer)
+{
+    put(writer, "static const @variable @variables_%d[] = {", writer->site);
+    FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars) {
+        Type type = scalar->var->type;
+        bool is_real = scalar->role != SCALAR_ADDRESS && type_is_floating(type);
+        unsigned flags = (scalar->role == SCALAR_PRIVATE ? 0 : scalar->flags) |
+                         (scalar->role == SCALAR_RUNNING ? __splift_running : 0) |
+                         (scalar->is_returned ? __splift_returned : 0) |
+                         (scalar->role == SCALAR_SUM ? __splift_sum : 0) | (is_real ? __splift_real : 0);
+        if (scalar->slot >= 0) /* a long double's last six bytes mean nothing */
+            put(writer, "{%u, %d}, ", flags, !is_real ? 8 : type == TYPE_F80 ? 10 : type_size(type));
+    }
+    put(writer, "{0, 0}};\n");
+}
+
+static void write_accesses(Writer *writer)
+{
+    put(writer, "static const @access @accesses_%d[] = {", writer->site);
+    FOR_ITEMS (const Access, access, writer->kernel->accesses)
+        put(writer, "{%u, %d, %d}, ", access->flags, type_size(access->type), access->group);
+    put(writer, "{0, 0, 0}};\n");
+}
+
+static void put_function(Writer *writer, bool exists, const char *name, const char *suffix)
+{
+    if (exists)
+        put(writer, "@%s%s_%d, ", name, suffix, writer->site);
+    else
+        put(writer, "0, ");
+}
+
+static void put_versions(Writer *writer, Variant variant)
+{
+    bool exists = has_function(writer->kernel, variant),
+         is_tuned = exists && is_vectorised(writer->kernel, variant);
+    put(writer, "  {");
+    put_function(writer, exists, variant_name(variant), "");
+    put_function(writer, is_tuned, variant_name(variant), "_avx2");
+    put_function(writer, is_tuned, variant_name(variant), "_avx2");
+    put(writer, "},\n");
+}
+
+void write_tables(Writer *writer, const Plan *plan)
+{
+    static const Variant single[] = {BODY_SURVEY, BODY_TRACE, BODY_LIST, BODY_FILTERED};
+    const Kernel *kernel = writer->kernel;
+    Place place = span_place(kernel->loop->span);
+    int site = writer->site;
+    write_variables(writer);
+    write_accesses(writer);
+    put(writer, "static const @code @code_%d = {\n  %d, %s, %s, %d,\n", site, __splift_format,
+        string_literal(kernel->arena, place.file), string_literal(kernel->arena, plan->idiom->concept->name),
+        place.line);
+    put(writer, "  %d%s, %d, %d, %d, %u, %d, %d, %d, %d, %d,\n", kernel->traits,
+        kernel->may_fuse ? " | (@fuses ? @unfused : 0)" : "", kernel->order, MAX(kernel->weight, 1),
+        kernel->slot_count, kernel->accesses->len, kernel->group_count, kernel->term_count,
+        kernel->late_count, kernel->product, kernel->product ? type_size(kernel->real) : 0);
+    put(writer, "  @variables_%d, @accesses_%d,\n  @serial_%d, @enter_%d, @leave_%d, @probe_%d, ", site, site,
+        site, site, site, site);
+    put_function(writer, kernel->is_surveyed, "base", "");
+    for (size_t i = 0; i < G_N_ELEMENTS(single); i++)
+        put_function(writer, has_function(kernel, single[i]), variant_name(single[i]), "");
+    put(writer, "\n");
+    put_versions(writer, BODY_RANGE);
+    put_versions(writer, BODY_START);
+    put_versions(writer, BODY_FINISH);
+    put(writer, "};\nstatic @site @site_%d = {-0x7fffffffffffffffL - 1, 0, &@code_%d};\n", site, site);
+}

@@ -1,0 +1,53 @@
+/* Shared by the files that write C. */
+#pragma once
+
+#include "speculate/kernel.h"
+
+/* Where a variable's value is to be found. */
+typedef enum {
+    IN_USER_CODE, /* under its own name, at the loop */
+    IN_SLOTS,     /* as the first iteration finds it, for closed forms */
+    IN_LOCALS,
+    IN_MEMORY, /* the same, but those that pointers may reach are read and written in their places */
+} Naming;
+
+/* Generated text spells the reserved prefix as `@`, which text_finish replaces. */
+typedef struct {
+    GString *out;
+    Kernel *kernel;
+    int site, depth;
+    Naming naming;
+} Writer;
+
+void put(Writer *writer, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* A line, indented by the braces so far. */
+void line(Writer *writer, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* These last as long as the kernel's arena. */
+const char *text_of(const Writer *writer, const Expr *expr);
+const char *text_in(const Writer *writer, Naming naming, const Expr *expr);
+const char *slot_read(const Writer *writer, const char *slots, const Scalar *scalar);
+const char *slot_write(const Writer *writer, const char *slots, const Scalar *scalar, const char *value);
+const char *string_literal(Arena *arena, const char *text);
+char *text_finish(Arena *arena, const GString *text);
+
+typedef enum {
+    BODY_SERIAL,
+    BODY_RANGE,
+    BODY_FILTERED,
+    BODY_SURVEY,
+    BODY_TRACE,
+    BODY_LIST,
+    BODY_START,
+    BODY_FINISH
+} Variant;
+
+void write_body(Writer *writer, Variant variant); /* body.c: one iteration */
+void write_first_clause(Writer *writer);
+void write_functions(Writer *writer);                /* functions.c */
+void write_tables(Writer *writer, const Plan *plan); /* tables.c */
+
+bool has_function(const Kernel *kernel, Variant variant);
+bool is_vectorised(const Kernel *kernel, Variant variant);
+const char *variant_name(Variant variant);

@@ -1,0 +1,200 @@
+/* Takes one call through its tests, and to the way of running that suits it. */
+#include "runtime/call.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const char NO_MEMORY[] = "memory ran out, or the survey met the loop overwriting its own bound";
+static const char OVERLAP[] = "arrays overlap";
+static const char NO_GAIN[] = "the original is faster, or is being timed";
+
+static void locate_bases(Call *call)
+{
+    for (int k = 0; k < call->code->AT(access_count); k++)
+        call->base[k] = call->plan->survey.reach[k].count ? base_of(call, k) : 0;
+}
+
+const char *test_after_survey(Call *call)
+{
+    Plan *plan = call->plan;
+    locate_bases(call);
+    call->end = plan->survey.end;
+    if (call->end == 0)
+        return "a variable that outlives the loop is last set near its start";
+    if (!accesses_are_disjoint(call))
+        return OVERLAP;
+    if (plan->schedule.kind == SCHEDULE_NONE && !schedule_build(call))
+        return "no schedule keeps the order of its writes";
+    return NULL;
+}
+
+/* The one place where the user's memory changes. errno is the program's from here on. */
+static bool execute(Call *call, Way way, Slot *slots)
+{
+    bool verifies = settings.policy == POLICY_VERIFY;
+    if (verifies && !verify_save(call))
+        return false;
+    errno = call->user_error;
+    if (!(way == WAY_PACKED && run_product(call)) && !run_scheduled(call))
+        return false;
+    finish_loop(call);
+    call->user_error = errno;
+    call->site->statistics.fast++;
+    call->awaits_verdict = verifies;
+    if (verifies)
+        verify_take_back(call);
+    else
+        memcpy(slots, call->slots, (size_t)call->code->AT(slot_count) * sizeof *slots);
+    return true;
+}
+
+/* Terms of mixed signs defeat the vectorised sum, and a loop that only adds them is then better left alone.
+ */
+static void review_sums(Call *call)
+{
+    Site *site = call->site;
+    bool failed = call->terms_added_singly > call->terms * 3 / 4 && !has_trait(call, AT(writes_memory));
+    site->next_rest = failed ? MIN(2 * site->next_rest + 8, 1024) : 0;
+    site->rest = site->next_rest;
+}
+
+static const char *run_unsurveyed(Call *call, Slot *slots)
+{
+    if (settings.policy == POLICY_AUTO && call->site->rest > 0) {
+        call->site->rest--;
+        return NO_GAIN;
+    }
+    if (!accesses_are_disjoint(call))
+        return OVERLAP;
+    if (!execute(call, WAY_SCHEDULED, slots))
+        return "memory ran out, or a search met a NaN";
+    review_sums(call);
+    return NULL;
+}
+
+/* Forgets what the matrix's changes have made stale. */
+static void validate(Call *call)
+{
+    Plan *plan = call->plan;
+    if (plan->is_surveyed && (plan->survey.is_partial || !inputs_are_unchanged(call, &plan->pattern))) {
+        account_for_lost_pattern(plan);
+        plan_drop_survey(plan);
+    }
+    if (plan->product && !inputs_are_unchanged(call, &plan->matrix)) {
+        account_for_lost_matrix(plan);
+        plan_drop_product(plan);
+    }
+}
+
+static void pack_if_due(Call *call)
+{
+    Plan *plan = call->plan;
+    if (plan->product || plan->is_unpackable || plan->survey.is_partial || !call->code->AT(product) ||
+        !modes_are_default() || !is_time_to_pack(plan))
+        return;
+    /* A copy whose staleness could not be told would serve this call alone. */
+    if (inputs_record(call, &plan->matrix) && (plan->product = product_build(call)))
+        call->site->statistics.inspections++;
+    else
+        account_for_lost_matrix(plan);
+}
+
+static bool wants_race(const Call *call)
+{
+    bool is_doubtful = settings.policy == POLICY_AUTO && call->site->test_failed;
+    return has_trait(call, AT(may_race)) && (settings.policy == POLICY_RACE || is_doubtful) &&
+           team_size() > 1;
+}
+
+static const char *race(Call *call, Slot *slots, double start)
+{
+    Statistics *statistics = &call->site->statistics;
+    RaceResult result = run_race(call, slots);
+    if (result == RACE_NOT_HELD)
+        return NO_MEMORY;
+    if (call->plan->is_surveyed)
+        inputs_record(call, &call->plan->pattern);
+    statistics->races++;
+    statistics->races_won += result == RACE_WON;
+    statistics->why = result == RACE_WON ? statistics->why : "the original won the race";
+    call->site->test_failed = result == RACE_LOST && call->plan->is_surveyed;
+    if (result == RACE_LOST)
+        __splift_forget();
+    else if (!execute(call, WAY_SCHEDULED, slots))
+        race_resume_original(call, slots);
+    if (result == RACE_WON)
+        visit_ranges(call, AT(writes), trust_note_write, NULL);
+    call->plan->tuning.gain += call->plan->tuning.best[WAY_ORIGINAL] - (now() - start);
+    return NULL;
+}
+
+static const char *run_tested(Call *call, Slot *slots, double start, bool is_fresh)
+{
+    Plan *plan = call->plan;
+    const char *why = test_after_survey(call);
+    call->site->test_failed = why != NULL;
+    if (why) {
+        account_for_failed_test(plan, now() - start);
+        return why;
+    }
+    const Product *before = plan->product;
+    pack_if_due(call);
+    Way way = choose_way(call);
+    double ready = is_fresh || plan->product != before ? now() : start;
+    if (way == WAY_ORIGINAL || !execute(call, way, slots))
+        return way == WAY_ORIGINAL ? NO_GAIN : NO_MEMORY;
+    visit_ranges(call, AT(writes), trust_note_write, NULL);
+    record_time(call->site, plan, way, now() - ready, ready - start);
+    return NULL;
+}
+
+static const char *run_surveyed(Call *call, Slot *slots)
+{
+    double start = now();
+    Plan *plan = call->plan = plan_for(call);
+    if (!plan || is_resting(call))
+        return plan ? NO_GAIN : NO_MEMORY;
+    validate(call);
+    if (plan->tuning.rest > 0)
+        return NO_GAIN;
+    bool is_fresh = !plan->is_surveyed;
+    if (is_fresh && !survey_from_fact(call)) {
+        if (wants_race(call))
+            return race(call, slots, start);
+        if (!survey_now(call)) {
+            account_for_failed_test(plan, now() - start);
+            return NO_MEMORY;
+        }
+        inputs_record(call, &plan->pattern);
+    }
+    return run_tested(call, slots, start, is_fresh);
+}
+
+static const char *run_entered(Call *call, Slot *slots)
+{
+    const Code *code = call->code;
+    if (call->site->least_trips > (1L << 62))
+        return "the policy is original";
+    if (!traps_are_masked())
+        return "floating-point traps are unmasked";
+    Job entry = {0};
+    memcpy(call->slots, slots, (size_t)code->AT(slot_count) * sizeof *slots);
+    code->AT(enter)(call->slots, &entry);
+    call->trips = entry.AT(result);
+    call->begin = call->terms = call->terms_added_singly = 0;
+    call->end = call->trips - has_trait(call, AT(repeats_last));
+    if (call->trips < call->site->least_trips || call->end < 1)
+        return "too few iterations";
+    if (!probe_addresses(call))
+        return "a subscript wraps around";
+    return code->AT(survey) ? run_surveyed(call, slots) : run_unsurveyed(call, slots);
+}
+
+const char *run_call(Call *call, Slot *slots)
+{
+    call->awaits_verdict = false;
+    const char *why = run_entered(call, slots);
+    if (why && call->code->AT(survey)) /* nobody knows what the original will write */
+        __splift_forget();
+    return why;
+}

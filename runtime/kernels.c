@@ -1,0 +1,5 @@
+/* Compiled once for each REAL_SIZE and instruction set, as the table named KERNELS. */
+#include "runtime/multiply.h"
+#include "runtime/summation.h"
+
+const Kernels KERNELS = {multiply, add_in_order, add_singly, add_freely};

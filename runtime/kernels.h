@@ -1,0 +1,53 @@
+/* The packed form of a matrix, and the kernels that come in one version for each type and instruction set.
+
+   A slice is LANES rows, one in each SIMD lane, so that every row adds its entries in their own order. */
+#pragma once
+
+#include "runtime/support.h"
+
+enum { LANES = 8, MAX_BLOCK_ROWS = 6144, MAX_SHARED_ROWS = 4 };
+
+typedef enum {
+    LAYOUT_OFFSETS, /* consecutive rows share offsets from the diagonal, and read the operand contiguously */
+    LAYOUT_NARROW,  /* rows sorted by length, each with 16-bit columns of its own */
+    LAYOUT_WIDE,    /* the same with 32-bit columns */
+} Layout;
+
+typedef struct {
+    int32_t offset; /* from the slice's first row */
+    uint32_t mask;  /* the lanes that have an entry there */
+} Step;
+
+/* Slices that are alike share their steps, and their values too where those are equal. */
+typedef struct {
+    uint32_t steps, values; /* where they start */
+    uint16_t step_count;
+    uint8_t lanes; /* a mask of the rows that have entries */
+} OffsetSlice;
+
+/* Its rows get shorter from lane to lane. A step stores only the lanes that have not ended. */
+typedef struct {
+    uint32_t length[LANES];
+    uint16_t row[LANES];
+    uint8_t lanes; /* how many are in use */
+    bool is_contiguous;
+} SortedSlice;
+
+typedef struct {
+    Layout layout;
+    int shared_rows; /* consecutive rows that one lane serves, as they have the same columns */
+    int slice_count;
+    long first_column;
+    const void *slices, *columns, *values; /* `columns` are Steps for LAYOUT_OFFSETS */
+} Block;
+
+typedef struct {
+    /* Adds each row's products with x to sums[row]. Rows without entries are not touched. */
+    void (*multiply)(const Block *block, const void *x, void *sums);
+    /* Adds the terms to *sum with the result of adding them one by one. Returns how many it had to add so. */
+    long (*add_in_order)(void *sum, const void *terms, long count);
+    long (*add_singly)(void *sum, const void *terms, long count);
+    void (*add_freely)(void *terms, long count); /* into the first term, in any order */
+} Kernels;
+
+const Kernels *kernels_for(int real_size) PRIVATE(kernels_for);

@@ -1,0 +1,250 @@
+/* Level scheduling for loops whose iterations depend on each other through indices.
+
+   An iteration's level is one more than that of any earlier one that it conflicts with. Iterations are taken
+   in windows, for locality, and by level within each. Threads take windows in turn and follow each other
+   closely: a level starts as soon as the earlier windows have passed the levels that it needs. */
+#include "runtime/call.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LEAST_WINDOW = 4096, WIDEST_TASK = 1024, SPARSEST_ARRAY = 64 };
+
+typedef struct Progress {
+    _Alignas(64) atomic_long level; /* every one up to this is done */
+} Progress;
+
+/* The levels of the last write to an element, and of the latest read since. */
+typedef struct {
+    int written, read;
+} Use;
+
+typedef struct {
+    long begin, end;
+    int shift;
+    Use *uses;
+} Array;
+
+typedef struct {
+    Array arrays[MAX_GROUPS];
+    int *level; /* of each iteration */
+    int *cost;  /* its number of events */
+    int deepest;
+} Leveller;
+
+static bool map_arrays(const Call *call, Leveller *leveller)
+{
+    const Survey *survey = &call->plan->survey;
+    for (int k = 0; k < call->code->AT(access_count); k++) {
+        int group = (int)call->code->AT(accesses)[k].AT(group);
+        if (group < 0 || leveller->arrays[group].uses)
+            continue;
+        Range hull = group_hull(call, group);
+        long base = group_base(call, group);
+        int shift = __builtin_ctzl((unsigned long)size_of(call, k));
+        long elements = ((hull.end - hull.begin) >> shift) + 1;
+        if (elements > SPARSEST_ARRAY * (survey->before[survey->block_count].events + 1024))
+            return false;
+        leveller->arrays[group] =
+            (Array){base + hull.begin, base + hull.end, shift, GET_ZEROED(Use, elements)};
+        if (!leveller->arrays[group].uses)
+            return false;
+    }
+    return true;
+}
+
+/* An event is twice an address, plus one for a write. */
+static Use *use_of(const Leveller *leveller, long event)
+{
+    const Array *array = leveller->arrays;
+    long address = event >> 1;
+    while (address < array->begin || address >= array->end)
+        array++;
+    return &array->uses[(address - array->begin) >> array->shift];
+}
+
+static int place_iteration(const Leveller *leveller, const long *events, int count)
+{
+    int level = 0;
+    for (int i = 0; i < count; i++) {
+        const Use *use = use_of(leveller, events[i]);
+        level = MAX(level, events[i] & 1 ? MAX(use->written, use->read) : use->written);
+    }
+    level++;
+    for (int i = 0; i < count; i++) {
+        Use *use = use_of(leveller, events[i]);
+        *use = events[i] & 1 ? (Use){level, 0} : (Use){use->written, MAX(use->read, level)};
+    }
+    return level;
+}
+
+static bool find_levels(const Call *call, Leveller *leveller)
+{
+    const Survey *survey = &call->plan->survey;
+    Buffer space = {0};
+    for (long block = 0; block < blocks_before_end(survey); block++) {
+        Slot state[MAX_SLOTS];
+        Job job = job_for_blocks(call, block, block + 1, state);
+        const long *events = job.AT(sources) = buffer_reserve(
+            &space, (size_t)(survey->before[block + 1].events - survey->before[block].events) * sizeof(long));
+        if (!events)
+            return false;
+        job.AT(lengths) = leveller->cost + job.AT(lo);
+        call->code->AT(trace)((Slot *)call->slots, &job);
+        for (long i = job.AT(lo); i < job.AT(hi); events += leveller->cost[i++]) {
+            leveller->level[i] = place_iteration(leveller, events, leveller->cost[i]);
+            leveller->deepest = MAX(leveller->deepest, leveller->level[i]);
+        }
+    }
+    buffer_release(&space);
+    return true;
+}
+
+/* A window should hold many iterations of each level that it spans, so that lanes fill and threads overlap.
+ */
+static long choose_window(const Survey *survey, const int *level)
+{
+    enum { WANTED_WIDTH = 96, LARGEST_WINDOW = 1 << 17, LEAST_WINDOWS = 4 };
+    long size = LEAST_WINDOW;
+    for (; size < LARGEST_WINDOW && size * 2 * LEAST_WINDOWS <= survey->end; size *= 2) {
+        const int *sample = level + (survey->end - size) / 2;
+        int least = INT_MAX, most = 0;
+        for (long i = 0; i < size; i++) {
+            least = MIN(least, sample[i]);
+            most = MAX(most, sample[i]);
+        }
+        if (size >= (long)WANTED_WIDTH * (most - least + 1))
+            break;
+    }
+    size = settings.policy == POLICY_AUTO ? size : MIN(size, survey->end / LEAST_WINDOWS);
+    return MAX(size / survey->block_size, 1) * survey->block_size;
+}
+
+/* `counts` is all zero before and after. Returns the number of tasks so far. */
+static int order_window(Levels *levels, const int *level, Range rows, int *counts, int task_count)
+{
+    int least = INT_MAX, most = 0, position = (int)rows.begin;
+    for (long i = rows.begin; i < rows.end; i++) {
+        counts[level[i]]++;
+        least = MIN(least, level[i]);
+        most = MAX(most, level[i]);
+    }
+    for (int at = least; at <= most; at++) {
+        int end = position + counts[at];
+        counts[at] = position;
+        for (; position < end; position = MIN(position + WIDEST_TASK, end)) {
+            if (levels->tasks)
+                levels->tasks[task_count] = (Task){position, MIN(position + WIDEST_TASK, end), at};
+            task_count++;
+        }
+    }
+    for (long i = rows.begin; levels->tasks && i < rows.end; i++)
+        levels->rows[counts[level[i]]++] = (int)i;
+    memset(counts + least, 0, (size_t)(most - least + 1) * sizeof *counts);
+    return task_count;
+}
+
+static bool order_rows(const Survey *survey, const Leveller *leveller, Levels *levels)
+{
+    int *counts = GET_ZEROED(int, leveller->deepest + 1);
+    levels->window_size = choose_window(survey, leveller->level);
+    levels->window_count = (survey->end + levels->window_size - 1) / levels->window_size;
+    levels->rows = GET(int, survey->end);
+    levels->first_task = GET_ZEROED(int, levels->window_count + 1);
+    levels->progress = GET(Progress, levels->window_count);
+    bool has_memory = counts && levels->rows && levels->first_task && levels->progress;
+    for (int pass = 0; pass < 2 && has_memory; pass++) { /* the first only counts the tasks */
+        for (long window = 0; window < levels->window_count; window++) {
+            Range rows = {window * levels->window_size, MIN((window + 1) * levels->window_size, survey->end)};
+            levels->first_task[window + 1] =
+                order_window(levels, leveller->level, rows, counts, levels->first_task[window]);
+        }
+        if (pass == 0)
+            has_memory = (levels->tasks = GET(Task, levels->first_task[levels->window_count])) != NULL;
+    }
+    memory_put(counts);
+    return has_memory;
+}
+
+bool levels_build(Call *call, Levels *levels)
+{
+    Leveller leveller = {.level = GET(int, call->trips), .cost = GET(int, call->trips)};
+    bool built = leveller.level && leveller.cost && map_arrays(call, &leveller) &&
+                 find_levels(call, &leveller) && order_rows(&call->plan->survey, &leveller, levels);
+    memory_put(leveller.level);
+    memory_put(leveller.cost);
+    for (int group = 0; group < MAX_GROUPS; group++)
+        memory_put(leveller.arrays[group].uses);
+    return built;
+}
+
+void levels_release(Levels *levels)
+{
+    memory_put(levels->rows);
+    memory_put(levels->tasks);
+    memory_put(levels->first_task);
+    memory_put(levels->progress);
+}
+
+typedef struct {
+    const Levels *levels;
+    TaskWork *work;
+    void *context;
+    long first_window;
+    _Alignas(64) atomic_long next_window;
+} Pipeline;
+
+/* A window's progress never passes that of the window before, so one comparison covers all earlier ones. It
+   is published, and waited for, a few levels at a time, which keeps two threads off the same cache lines. */
+static void run_window(Pipeline *pipeline, long window, int part)
+{
+    enum { LEVELS_AHEAD = 12, LEVELS_PER_NOTICE = 4 };
+    const Levels *levels = pipeline->levels;
+    atomic_long *own = &levels->progress[window].level,
+                *earlier = window > pipeline->first_window ? &levels->progress[window - 1].level : NULL;
+    long known = earlier ? 0 : LONG_MAX, published = 0;
+    for (int t = levels->first_task[window]; t < levels->first_task[window + 1]; t++) {
+        long needed = levels->tasks[t].level - 1;
+        if (needed > known) {
+            team_await(0, earlier, needed + LEVELS_AHEAD);
+            known = atomic_load_explicit(earlier, memory_order_acquire);
+        }
+        if (needed >= published + LEVELS_PER_NOTICE)
+            atomic_store_explicit(own, published = needed, memory_order_release);
+        pipeline->work(pipeline->context, t, part);
+    }
+    atomic_store_explicit(own, known, memory_order_release);
+    while (known < LONG_MAX) {
+        team_await(0, earlier, known + 1);
+        atomic_store_explicit(own, known = atomic_load(earlier), memory_order_release);
+    }
+}
+
+static void run_windows(void *context, int part)
+{
+    Pipeline *pipeline = context;
+    for (long window; (window = pipeline->next_window++) < pipeline->levels->window_count;)
+        run_window(pipeline, window, part);
+}
+
+/* Threads pay only where levels are wide enough to hide the waiting. */
+int levels_parts(const Call *call)
+{
+    enum { LEAST_WORK_PER_TASK = 100 };
+    const Levels *levels = &call->plan->schedule.levels;
+    long work = call->plan->survey.before[call->plan->survey.block_count].work;
+    bool is_narrow = work < (long)LEAST_WORK_PER_TASK * levels->first_task[levels->window_count] &&
+                     settings.policy == POLICY_AUTO;
+    return is_narrow ? 1 : (int)MIN(parts_for(work / 4), levels->window_count);
+}
+
+void levels_run(const Call *call, int parts, TaskWork *work, void *context)
+{
+    const Levels *levels = &call->plan->schedule.levels;
+    long first = (call->begin + levels->window_size - 1) / levels->window_size;
+    Pipeline pipeline = {levels, work, context, first, first};
+    for (long window = 0; window < levels->window_count; window++)
+        atomic_store_explicit(&levels->progress[window].level, 0, memory_order_relaxed);
+    team_run(parts, run_windows, &pipeline);
+}

@@ -1,0 +1,118 @@
+/* All of the runtime's memory, counted against one budget. */
+#include "runtime/support.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { LINE = 64, HUGE_PAGE = 2 << 20, LEAST_MAPPED = 64 << 10, LEAST_HUGE = 1 << 20 };
+
+typedef struct {
+    void *start;
+    size_t mapped; /* zero if it came from malloc */
+    size_t bytes;
+} Header;
+
+static atomic_size_t in_use;
+
+/* Large pieces are mapped, so that they get huge pages and leave the program's heap as it was. */
+static char *map(size_t bytes, Header *header)
+{
+    size_t alignment = bytes >= LEAST_HUGE ? HUGE_PAGE : 0;
+    header->mapped = bytes + alignment + alignment / 2;
+    header->start = mmap(NULL, header->mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (header->start == MAP_FAILED)
+        return NULL;
+    if (!alignment)
+        return header->start;
+    char *aligned = (char *)header->start + (-(uintptr_t)header->start & (alignment - 1));
+    madvise(aligned, (bytes + HUGE_PAGE / 2) & -(size_t)HUGE_PAGE, MADV_HUGEPAGE);
+    return aligned;
+}
+
+void *memory_get(size_t bytes)
+{
+    Header header = {.bytes = (bytes + LINE - 1) / LINE * LINE + LINE};
+    char *memory = NULL;
+    if (atomic_fetch_add(&in_use, header.bytes) + header.bytes <= settings.budget)
+        memory = header.bytes >= LEAST_MAPPED ? map(header.bytes, &header)
+                                              : (header.start = aligned_alloc(LINE, header.bytes));
+    if (!memory) {
+        atomic_fetch_sub(&in_use, header.bytes);
+        return NULL;
+    }
+    memcpy(memory, &header, sizeof header);
+    return memory + LINE;
+}
+
+static Header *header_of(void *memory)
+{
+    return (Header *)((char *)memory - LINE);
+}
+
+void *memory_get_zeroed(size_t bytes)
+{
+    void *memory = memory_get(bytes);
+    return memory && !header_of(memory)->mapped ? memset(memory, 0, bytes) : memory;
+}
+
+void memory_put(void *memory)
+{
+    if (!memory)
+        return;
+    Header header = *header_of(memory);
+    atomic_fetch_sub(&in_use, header.bytes);
+    if (header.mapped)
+        munmap(header.start, header.mapped);
+    else
+        free(header.start);
+}
+
+size_t memory_in_use(void)
+{
+    return in_use;
+}
+
+void *buffer_reserve(Buffer *buffer, size_t bytes)
+{
+    if (bytes > buffer->bytes || !buffer->memory) {
+        buffer_release(buffer);
+        buffer->memory = memory_get(bytes + bytes / 8);
+        buffer->bytes = buffer->memory ? bytes + bytes / 8 : 0;
+    }
+    return buffer->memory;
+}
+
+void buffer_release(Buffer *buffer)
+{
+    memory_put(buffer->memory);
+    *buffer = (Buffer){0};
+}
+
+/* Chunks grow with the pool, so that at most a fifth of a large one is unused. */
+void *pool_get(Pool *pool, size_t bytes)
+{
+    bytes = (bytes + LINE - 1) / LINE * LINE;
+    if (bytes > pool->left) {
+        size_t step =
+            pool->total < LEAST_HUGE / 4 ? LEAST_MAPPED : (pool->total / 4 / HUGE_PAGE + 1) * HUGE_PAGE;
+        size_t size = MAX(bytes + LINE, step - LINE);
+        void **chunk = memory_get(size);
+        if (!chunk)
+            return NULL;
+        *chunk = pool->chunks;
+        *pool = (Pool){chunk, (char *)chunk + LINE, size - LINE, pool->total + size};
+    }
+    pool->left -= bytes;
+    pool->next += bytes;
+    return pool->next - bytes;
+}
+
+void pool_release(Pool *pool)
+{
+    for (void **chunk = pool->chunks, **next; chunk; chunk = next) {
+        next = *chunk;
+        memory_put(chunk);
+    }
+    *pool = (Pool){0};
+}

@@ -1,0 +1,244 @@
+#include "runtime/pack.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { KNOWN = 256, SORTED_LENGTHS = 256 };
+
+static long length_of(const Rows *rows, int row)
+{
+    return rows->first[row + 1] - rows->first[row];
+}
+
+static void copy_value(char *to, long position, const Rows *rows, long entry)
+{
+    if (rows->real_size == 8)
+        memcpy(to + 8 * position, rows->values + 8 * entry, 8);
+    else
+        memcpy(to + 4 * position, rows->values + 4 * entry, 4);
+}
+
+static void *pool_copy(Pool *pool, const void *data, size_t bytes)
+{
+    void *copy = pool_get(pool, bytes);
+    return copy ? memcpy(copy, data, bytes) : NULL;
+}
+
+/* Keeps one copy of each run of bytes that it remembers. */
+typedef struct {
+    char *bytes;
+    size_t used;
+    uint32_t known[KNOWN];
+} Store;
+
+/* Takes the `size` bytes at the store's end, and says where they are to be found. */
+static size_t store_once(Store *store, size_t size)
+{
+    const char *fresh = store->bytes + store->used;
+    uint64_t hash = size;
+    for (size_t at = 0, word; at < size; at += sizeof word) {
+        memcpy(&word, fresh + at, sizeof word);
+        hash = (hash << 7 | hash >> 57) + word;
+    }
+    uint32_t *known = &store->known[hash * 0x9E3779B97F4A7C15U >> 56];
+    if (*known + size > store->used || memcmp(store->bytes + *known, fresh, size) != 0) {
+        *known = (uint32_t)store->used;
+        store->used += size;
+    }
+    return *known;
+}
+
+/* Merges the rows of a slice into steps. Each takes the next offset of the row that has most left. Returns
+   the number of steps, or -1 past `most`. */
+static int merge_slice(const Rows *rows, int first_row, int most, Step *steps, char *values)
+{
+    long at[LANES], end[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        at[lane] = rows->first[MIN(first_row + lane, rows->count)];
+        end[lane] = rows->first[MIN(first_row + lane + 1, rows->count)];
+    }
+    for (int count = 0;; count++) {
+        int leader = 0;
+        for (int lane = 1; lane < LANES; lane++)
+            leader = end[lane] - at[lane] > end[leader] - at[leader] ? lane : leader;
+        if (at[leader] == end[leader] || count == most)
+            return at[leader] == end[leader] ? count : -1;
+        int32_t column = rows->columns[at[leader]] - leader;
+        steps[count] = (Step){column - first_row - rows->columns[rows->first[0]], 0};
+        memset(values + (size_t)count * LANES * (size_t)rows->real_size, 0, LANES * (size_t)rows->real_size);
+        for (int lane = 0; lane < LANES; lane++) {
+            if (at[lane] < end[lane] && rows->columns[at[lane]] == column + lane) {
+                steps[count].mask |= 1U << lane;
+                copy_value(values, (long)count * LANES + lane, rows, at[lane]++);
+            }
+        }
+    }
+}
+
+typedef enum { PACKED, UNSUITED, NO_MEMORY } Outcome;
+
+/* Suits rows whose steps are at least 60% full. It gives up as soon as those so far are not. */
+static Outcome pack_offsets(const Rows *rows, Pool *pool, Buffer *scratch, Block *block)
+{
+    enum { GRACE = 40 };
+    int slice_count = (rows->count + LANES - 1) / LANES;
+    size_t step_size = LANES * (size_t)rows->real_size;
+    size_t most = (size_t)(rows->first[rows->count] - rows->first[0]) * 5 / 3 / LANES + GRACE;
+    char *space = buffer_reserve(scratch, most * (step_size + sizeof(Step)) +
+                                              (size_t)slice_count * sizeof(OffsetSlice));
+    if (!space)
+        return NO_MEMORY;
+    Store values = {space, 0, {0}}, steps = {space + most * step_size, 0, {0}};
+    OffsetSlice *slices = (OffsetSlice *)(steps.bytes + most * sizeof(Step));
+    long total = 0;
+    for (int s = 0; s < slice_count; s++) {
+        long entries = rows->first[MIN((s + 1) * LANES, rows->count)] - rows->first[0];
+        long allowed = entries * 5 / 3 / LANES + (s + 1 < slice_count ? GRACE : 1) - total;
+        Step *fresh = (Step *)(steps.bytes + steps.used);
+        int count = allowed < 0 ? -1
+                                : merge_slice(rows, s * LANES, (int)MIN(allowed, UINT16_MAX), fresh,
+                                              values.bytes + values.used);
+        if (count < 0)
+            return UNSUITED;
+        slices[s] = (OffsetSlice){.step_count = (uint16_t)count};
+        for (int i = 0; i < count; i++)
+            slices[s].lanes |= (uint8_t)fresh[i].mask;
+        slices[s].steps = (uint32_t)(store_once(&steps, (size_t)count * sizeof(Step)) / sizeof(Step));
+        slices[s].values =
+            (uint32_t)(store_once(&values, (size_t)count * step_size) / (size_t)rows->real_size);
+        total += count;
+    }
+    *block = (Block){LAYOUT_OFFSETS, 1, slice_count, rows->columns[rows->first[0]], NULL, NULL, NULL};
+    block->slices = pool_copy(pool, slices, (size_t)slice_count * sizeof *slices);
+    block->columns = pool_copy(pool, steps.bytes, steps.used);
+    block->values = pool_copy(pool, values.bytes, values.used);
+    return block->slices && block->columns && block->values ? PACKED : NO_MEMORY;
+}
+
+static bool rows_share_columns(const Rows *rows, int shared)
+{
+    if (rows->count % shared)
+        return false;
+    for (int row = 0; row < rows->count; row++) {
+        size_t length = (size_t)length_of(rows, row);
+        if (row % shared && (length != (size_t)length_of(rows, row - 1) ||
+                             memcmp(rows->columns + rows->first[row], rows->columns + rows->first[row - 1],
+                                    length * sizeof(int32_t)) != 0))
+            return false;
+    }
+    return true;
+}
+
+static int compare_longer_first(const void *a, const void *b, void *rows)
+{
+    uint16_t first = *(const uint16_t *)a, second = *(const uint16_t *)b;
+    long difference = length_of(rows, second) - length_of(rows, first);
+    return difference ? (difference > 0) - (difference < 0) : first - second;
+}
+
+/* The first of each `shared` rows, longest first and otherwise in order, without the empty ones. */
+static int sort_rows(const Rows *rows, int shared, uint16_t *order)
+{
+    int next[SORTED_LENGTHS + 1] = {0}, total = 0;
+    for (int row = 0; row < rows->count; row += shared)
+        next[MIN(length_of(rows, row), SORTED_LENGTHS)]++;
+    int longest = next[SORTED_LENGTHS];
+    for (int length = SORTED_LENGTHS; length >= 0; length--) {
+        total += next[length];
+        next[length] = total - next[length];
+    }
+    int with_entries = next[0];
+    for (int row = 0; row < rows->count; row += shared)
+        order[next[MIN(length_of(rows, row), SORTED_LENGTHS)]++] = (uint16_t)row;
+    qsort_r(order, (size_t)longest, sizeof *order, compare_longer_first, (void *)rows);
+    return with_entries;
+}
+
+static SortedSlice slice_of(const Rows *rows, const uint16_t *order, int lanes)
+{
+    SortedSlice slice = {.lanes = (uint8_t)lanes, .is_contiguous = true};
+    for (int lane = 0; lane < LANES; lane++) {
+        slice.row[lane] = order[lane < lanes ? lane : 0];
+        slice.length[lane] = lane < lanes ? (uint32_t)length_of(rows, order[lane]) : 0;
+        slice.is_contiguous &= lane >= lanes || order[lane] == order[0] + lane;
+    }
+    return slice;
+}
+
+static void set_column(const Block *block, void *columns, long position, long column)
+{
+    if (block->layout == LAYOUT_NARROW)
+        ((uint16_t *)columns)[position] = (uint16_t)(column - block->first_column);
+    else
+        ((uint32_t *)columns)[position] = (uint32_t)(column - block->first_column);
+}
+
+/* Returns the position after the slice. */
+static long fill_slice(const Rows *rows, const Block *block, const SortedSlice *slice, long position)
+{
+    long first[LANES];
+    int active = slice->lanes, shared = block->shared_rows;
+    for (int lane = 0; lane < LANES; lane++)
+        first[lane] = rows->first[slice->row[lane]];
+    for (uint32_t step = 0; step < slice->length[0]; step++, position += active) {
+        while (slice->length[active - 1] <= step)
+            active--;
+        for (int lane = 0; lane < active; lane++)
+            set_column(block, (void *)block->columns, position + lane, rows->columns[first[lane] + step]);
+        for (int r = 0; r < shared; r++)
+            for (int lane = 0; lane < active; lane++)
+                copy_value((char *)block->values, position * shared + (long)r * active + lane, rows,
+                           first[lane] + (long)r * slice->length[lane] + step);
+    }
+    return position;
+}
+
+static Outcome pack_sorted(const Rows *rows, Pool *pool, Buffer *scratch, Block *block)
+{
+    int shared = MAX_SHARED_ROWS;
+    while (shared > 1 && !rows_share_columns(rows, shared))
+        shared--;
+    int32_t least = INT32_MAX, most = INT32_MIN;
+    for (long entry = rows->first[0]; entry < rows->first[rows->count]; entry++) {
+        least = MIN(least, rows->columns[entry]);
+        most = MAX(most, rows->columns[entry]);
+    }
+    uint16_t *order = buffer_reserve(scratch, (size_t)rows->count * sizeof *order);
+    if (!order)
+        return NO_MEMORY;
+    int count = sort_rows(rows, shared, order);
+    size_t entries = (size_t)(rows->first[rows->count] - rows->first[0]),
+           column_size = most - least <= UINT16_MAX ? 2 : 4;
+    *block = (Block){column_size == 2 ? LAYOUT_NARROW : LAYOUT_WIDE,
+                     shared,
+                     (count + LANES - 1) / LANES,
+                     least,
+                     NULL,
+                     NULL,
+                     NULL};
+    SortedSlice *slices = pool_get(pool, (size_t)block->slice_count * sizeof *slices);
+    void *columns = pool_get(pool, (entries / (size_t)shared + LANES) * column_size);
+    block->slices = slices;
+    block->columns = columns;
+    block->values = pool_get(pool, (entries + LANES) * (size_t)rows->real_size);
+    if (!slices || !columns || !block->values)
+        return NO_MEMORY;
+    long position = 0;
+    for (int s = 0; s < block->slice_count; s++) {
+        slices[s] = slice_of(rows, order + (ptrdiff_t)s * LANES, MIN(LANES, count - s * LANES));
+        position = fill_slice(rows, block, &slices[s], position);
+    }
+    for (int lane = 0; lane < LANES; lane++)
+        set_column(block, columns, position + lane, least);
+    return PACKED;
+}
+
+bool pack_rows(const Rows *rows, Pool *pool, Buffer *scratch, Block *block)
+{
+    if (rows->first[rows->count] == rows->first[0]) {
+        *block = (Block){LAYOUT_NARROW, 1, 0, 0, NULL, NULL, NULL};
+        return true;
+    }
+    Outcome outcome = pack_offsets(rows, pool, scratch, block);
+    return (outcome == UNSUITED ? pack_sorted(rows, pool, scratch, block) : outcome) == PACKED;
+}

@@ -1,0 +1,15 @@
+/* Packs a block of compressed rows into the layout that suits it. */
+#pragma once
+
+#include "runtime/kernels.h"
+
+/* At most MAX_BLOCK_ROWS. Columns lie less than 2^30 apart. */
+typedef struct {
+    int count, real_size;
+    const long *first; /* count + 1 positions */
+    const int32_t *columns;
+    const char *values;
+} Rows;
+
+/* The block lives in `pool`. `scratch` is for this thread alone. Fails only for lack of memory. */
+bool pack_rows(const Rows *rows, Pool *pool, Buffer *scratch, Block *block) PRIVATE(pack_rows);

@@ -1,0 +1,362 @@
+/* The second inspector: lists a product's entries and packs them. A scatter is sorted stably by output first,
+   which turns it into a gather with the same order of additions. */
+#include "runtime/pack.h"
+#include "runtime/product.h"
+
+#include <string.h>
+#include <xmmintrin.h>
+
+enum {
+    ENTRIES_PER_PANEL = 48 << 10,
+    LEAST_PANELS = 8,
+    PANEL_UNIT = 96,
+    MOST_ELEMENTS = 1 << 30,
+    COST_PER_ROW = 2
+};
+enum { FLAG_BITS = 0x3f };
+
+typedef struct {
+    _Alignas(64) Buffer values, sources, targets, lengths, first, columns, packing;
+} Scratch;
+
+typedef struct {
+    Call *call;
+    Product *product;
+    int parts, real_size;
+    long operand_origin, target_origin; /* addresses */
+    long blocks_per_panel;
+    /* For a scatter: its entries by panel, each panel's in their original order. */
+    long panel_rows, *next_entry;
+    uint16_t *rows;
+    int32_t *columns;
+    char *values;
+    atomic_bool failed;
+    Scratch scratch[MAX_PARTS];
+} Builder;
+
+static bool list_entries(Builder *builder, Scratch *scratch, Job *job, long most)
+{
+    size_t iterations = (size_t)(job->AT(hi) - job->AT(lo));
+    job->AT(values) = buffer_reserve(&scratch->values, (size_t)(most * builder->real_size));
+    job->AT(sources) = buffer_reserve(&scratch->sources, (size_t)most * sizeof(long));
+    job->AT(targets) =
+        buffer_reserve(&scratch->targets, builder->panel_rows ? (size_t)most * sizeof(long) : 0);
+    job->AT(lengths) = buffer_reserve(&scratch->lengths, iterations * sizeof(int));
+    if (!job->AT(values) || !job->AT(sources) || !job->AT(targets) || !job->AT(lengths) ||
+        most > MOST_ELEMENTS)
+        return false;
+    builder->call->code->AT(list)(builder->call->slots, job);
+    return !job->AT(flag);
+}
+
+/* Returns whether every address is a whole number of elements from the origin. */
+static bool number_elements(int32_t *numbers, const long *addresses, long count, long origin, int real_size)
+{
+    long misalignment = 0;
+    int shift = real_size == 8 ? 3 : 2;
+    for (long i = 0; i < count; i++) {
+        misalignment |= addresses[i] - origin;
+        numbers[i] = (int32_t)((addresses[i] - origin) >> shift);
+    }
+    return !(misalignment & (real_size - 1));
+}
+
+static bool pack_panel(Builder *builder, int part, Panel *panel, const Rows *rows)
+{
+    panel->cost_before = rows->first[rows->count] - rows->first[0] + (long)COST_PER_ROW * rows->count;
+    return pack_rows(rows, &builder->product->pools[part], &builder->scratch[part].packing, &panel->block);
+}
+
+/* The entries of the blocks that a task's rows lie in. */
+static long most_entries_in(const Survey *survey, const int *rows, const Panel *panel)
+{
+    long most = 0;
+    for (long i = panel->begin, previous = -1; i < panel->end; previous = rows[i++] / survey->block_size) {
+        long block = rows[i] / survey->block_size;
+        most += block == previous ? 0 : survey->before[block + 1].entries - survey->before[block].entries;
+    }
+    return most;
+}
+
+static bool list_rows(Builder *builder, int part, long number, Job *job, Slot *state)
+{
+    const Plan *plan = builder->call->plan;
+    const Survey *survey = &plan->survey;
+    Panel *panel = &builder->product->panels[number];
+    if (plan->schedule.kind == SCHEDULE_LEVELS) {
+        const Levels *levels = &plan->schedule.levels;
+        *panel = (Panel){.begin = levels->tasks[number].begin, .end = levels->tasks[number].end};
+        *job =
+            (Job){.AT(lo) = panel->begin, .AT(hi) = panel->end, .AT(rows) = levels->rows, .AT(result) = true};
+        return list_entries(builder, &builder->scratch[part], job,
+                            most_entries_in(survey, levels->rows, panel));
+    }
+    long from = number * builder->blocks_per_panel,
+         to = MIN(from + builder->blocks_per_panel, blocks_before_end(survey));
+    *job = job_for_blocks(builder->call, from, to, state);
+    *panel = (Panel){.begin = job->AT(lo), .end = job->AT(hi)};
+    return list_entries(builder, &builder->scratch[part], job,
+                        survey->before[to].entries - survey->before[from].entries);
+}
+
+static bool build_gather_panel(Builder *builder, int part, long number)
+{
+    Scratch *scratch = &builder->scratch[part];
+    Panel *panel = &builder->product->panels[number];
+    Slot state[MAX_SLOTS];
+    Job job;
+    if (!list_rows(builder, part, number, &job, state))
+        return false;
+    int count = (int)(panel->end - panel->begin);
+    long *first = buffer_reserve(&scratch->first, (size_t)(count + 1) * sizeof(long));
+    int32_t *columns = buffer_reserve(&scratch->columns, (size_t)job.AT(entries) * sizeof(int32_t));
+    if (!first || !columns ||
+        !number_elements(columns, job.AT(sources), job.AT(entries), builder->operand_origin,
+                         builder->real_size))
+        return false;
+    bool has_empty_rows = false;
+    first[0] = 0;
+    for (int row = 0; row < count; row++) {
+        first[row + 1] = first[row] + job.AT(lengths)[row];
+        has_empty_rows |= job.AT(lengths)[row] == 0;
+    }
+    if (has_empty_rows && has_trait(builder->call, AT(needs_lengths))) {
+        if (!(panel->lengths = pool_get(&builder->product->pools[part], (size_t)count * sizeof(int))))
+            return false;
+        memcpy(panel->lengths, job.AT(lengths), (size_t)count * sizeof(int));
+    }
+    return pack_panel(builder, part, panel,
+                      &(Rows){count, builder->real_size, first, columns, job.AT(values)});
+}
+
+static void copy_real(char *to, long at, const char *from, long position, int size)
+{
+    if (size == 8)
+        memcpy(to + at * 8, from + position * 8, 8);
+    else
+        memcpy(to + at * 4, from + position * 4, 4);
+}
+
+static bool deal_block(Builder *builder, int part, long block)
+{
+    const Survey *survey = &builder->call->plan->survey;
+    long *next = builder->next_entry + part * (builder->product->panel_count + 8), misalignment = 0;
+    int shift = builder->real_size == 8 ? 3 : 2;
+    uint32_t panel_rows = (uint32_t)builder->panel_rows;
+    Slot state[MAX_SLOTS];
+    Job job = job_for_blocks(builder->call, block, block + 1, state);
+    if (!list_entries(builder, &builder->scratch[part], &job,
+                      survey->before[block + 1].entries - survey->before[block].entries))
+        return false;
+    for (long i = 0; i < job.AT(entries); i++) {
+        long target = job.AT(targets)[i] - builder->target_origin,
+             source = job.AT(sources)[i] - builder->operand_origin;
+        uint32_t row = (uint32_t)(target >> shift);
+        long at = next[row / panel_rows]++;
+        if (!builder->rows)
+            continue;
+        misalignment |= target | source;
+        builder->rows[at] = (uint16_t)(row % panel_rows);
+        builder->columns[at] = (int32_t)(source >> shift);
+        copy_real(builder->values, at, job.AT(values), i, builder->real_size);
+    }
+    return !(misalignment & (builder->real_size - 1));
+}
+
+/* Only counts, until there is space to deal into. */
+static void deal_part(void *context, int part)
+{
+    Builder *builder = context;
+    const Survey *survey = &builder->call->plan->survey;
+    long blocks = blocks_before_end(survey),
+         end = block_at_share(survey, 0, blocks, part + 1, builder->parts);
+    for (long block = block_at_share(survey, 0, blocks, part, builder->parts);
+         block < end && !builder->failed; block++)
+        if (!deal_block(builder, part, block))
+            builder->failed = true;
+}
+
+static bool deal_entries(Builder *builder)
+{
+    long stride = builder->product->panel_count + 8, total = 0;
+    if (!(builder->next_entry = GET_ZEROED(long, stride * builder->parts)))
+        return false;
+    team_run(builder->parts, deal_part, builder);
+    for (long panel = 0; panel < builder->product->panel_count; panel++) {
+        for (long *at = builder->next_entry + panel; at < builder->next_entry + stride * builder->parts;
+             at += stride) {
+            total += *at;
+            *at = total - *at;
+        }
+    }
+    builder->rows = GET(uint16_t, total);
+    builder->columns = GET(int32_t, total);
+    builder->values = GET(char, total * builder->real_size);
+    if (!builder->rows || !builder->columns || !builder->values)
+        return false;
+    team_run(builder->parts, deal_part, builder);
+    return !builder->failed;
+}
+
+static bool build_scatter_panel(Builder *builder, int part, long number)
+{
+    Scratch *scratch = &builder->scratch[part];
+    const long *ends = builder->next_entry + (builder->parts - 1) * (builder->product->panel_count + 8);
+    long begin = number ? ends[number - 1] : 0, count = ends[number] - begin;
+    int rows = 0;
+    long *first = buffer_reserve(&scratch->first, (size_t)(builder->panel_rows + 2) * sizeof(long));
+    int32_t *columns = buffer_reserve(&scratch->columns, (size_t)count * sizeof(int32_t));
+    char *values = buffer_reserve(&scratch->values, (size_t)(count * builder->real_size));
+    if (!first || !columns || !values || count > MOST_ELEMENTS)
+        return false;
+    memset(first, 0, (size_t)(builder->panel_rows + 2) * sizeof(long));
+    for (long i = begin; i < begin + count; i++)
+        first[builder->rows[i] + 2]++;
+    for (int row = 0; row < builder->panel_rows; row++) {
+        rows = first[row + 2] ? row + 1 : rows;
+        first[row + 2] += first[row + 1];
+    }
+    for (long i = begin; i < begin + count; i++) {
+        long at = first[builder->rows[i] + 1]++;
+        columns[at] = builder->columns[i];
+        copy_real(values, at, builder->values, i, builder->real_size);
+    }
+    Panel *panel = &builder->product->panels[number];
+    *panel = (Panel){.begin = number * builder->panel_rows, .end = number * builder->panel_rows + rows};
+    return pack_panel(builder, part, panel, &(Rows){rows, builder->real_size, first, columns, values});
+}
+
+static void build_panels(void *context, int part)
+{
+    Builder *builder = context;
+    long count = builder->product->panel_count;
+    for (long number = count * part / builder->parts;
+         number < count * (part + 1) / builder->parts && !builder->failed; number++)
+        if (!(builder->panel_rows ? build_scatter_panel : build_gather_panel)(builder, part, number))
+            builder->failed = true;
+}
+
+/* Wide enough for sorting to even out the rows, and small enough to share out and to keep its sums in cache.
+ */
+static long rows_per_panel(long rows, long entries, long unit)
+{
+    long wanted = MIN(ENTRIES_PER_PANEL * rows / MAX(entries, 1), rows / LEAST_PANELS);
+    return MAX(MIN(wanted, MAX_BLOCK_ROWS / 2) / unit, 1) * unit;
+}
+
+/* The bytes that the accesses with this flag span, from their common base. */
+static Range hull_of(const Call *call, unsigned flag, long *base)
+{
+    Range hull = {0};
+    for (int k = 0; k < call->code->AT(access_count); k++) {
+        if (flags_of(call, k) & flag && call->plan->survey.reach[k].count) {
+            range_widen(&hull, call->plan->survey.reach[k].ranges[0]);
+            *base = call->base[k];
+        }
+    }
+    return hull;
+}
+
+long product_base(const Call *call, unsigned flag)
+{
+    long base = 0;
+    hull_of(call, flag, &base);
+    return base;
+}
+
+static bool lay_out(Builder *builder)
+{
+    const Call *call = builder->call;
+    const Survey *survey = &call->plan->survey;
+    const Levels *levels = &call->plan->schedule.levels;
+    Product *product = builder->product;
+    long entries = survey->before[blocks_before_end(survey)].entries, operand_base = 0, target_base = 0;
+    Range operands = hull_of(call, AT(operand), &operand_base),
+          targets = hull_of(call, AT(target), &target_base);
+    product->operand_offset = operands.begin;
+    product->target_offset = targets.begin;
+    builder->operand_origin = operand_base + operands.begin;
+    builder->target_origin = target_base + targets.begin;
+    builder->parts = parts_for(entries * 8);
+    if (call->code->AT(product) == AT(scatters)) {
+        long rows = (targets.end - targets.begin) / builder->real_size;
+        if (!entries || rows > MIN(16 * entries + 4096, MOST_ELEMENTS))
+            return false;
+        builder->panel_rows = rows_per_panel(rows, entries, PANEL_UNIT);
+        product->panel_count = (rows + builder->panel_rows - 1) / builder->panel_rows;
+    } else if (call->plan->schedule.kind == SCHEDULE_LEVELS) {
+        product->panel_count = levels->first_task[levels->window_count];
+    } else {
+        builder->blocks_per_panel =
+            rows_per_panel(survey->end, entries, survey->block_size) / survey->block_size;
+        product->panel_count =
+            (blocks_before_end(survey) + builder->blocks_per_panel - 1) / builder->blocks_per_panel;
+    }
+    bool is_chain = call->plan->schedule.kind == SCHEDULE_LEVELS && product->panel_count > survey->end / 3 &&
+                    settings.policy == POLICY_AUTO;
+    return entries && !is_chain && (operands.end - operands.begin) / builder->real_size < MOST_ELEMENTS &&
+           call->trips < MOST_ELEMENTS;
+}
+
+static void release_builder(Builder *builder)
+{
+    for (Scratch *scratch = builder->scratch; scratch < builder->scratch + builder->parts; scratch++) {
+        Buffer *buffers[] = {&scratch->values, &scratch->sources, &scratch->targets, &scratch->lengths,
+                             &scratch->first,  &scratch->columns, &scratch->packing};
+        for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
+            buffer_release(buffers[i]);
+    }
+    memory_put(builder->next_entry);
+    memory_put(builder->rows);
+    memory_put(builder->columns);
+    memory_put(builder->values);
+    memory_put(builder);
+}
+
+static bool build(Builder *builder)
+{
+    Product *product = builder->product;
+    if (!lay_out(builder) || !(product->panels = GET_ZEROED(Panel, product->panel_count + 1)))
+        return false;
+    if (builder->panel_rows && !deal_entries(builder))
+        return false;
+    team_run(builder->parts, build_panels, builder);
+    for (long number = 0, total = 0; number <= product->panel_count; number++) {
+        total += product->panels[number].cost_before;
+        product->panels[number].cost_before = total - product->panels[number].cost_before;
+    }
+    return !builder->failed;
+}
+
+Product *product_build(Call *call)
+{
+    Product *product = GET_ZEROED(Product, 1);
+    Builder *builder = GET_ZEROED(Builder, 1);
+    unsigned flags = _mm_getcsr();
+    bool built = product && builder;
+    if (built) {
+        builder->call = call;
+        builder->product = product;
+        builder->real_size = call->code->AT(real_size);
+        _mm_setcsr(flags & ~FLAG_BITS);
+        built = build(builder);
+        product->flags_raised = _mm_getcsr() & FLAG_BITS;
+        _mm_setcsr(flags);
+    }
+    if (builder)
+        release_builder(builder);
+    call->plan->is_unpackable = !built;
+    if (!built)
+        product_free(product);
+    return built ? product : NULL;
+}
+
+void product_free(Product *product)
+{
+    if (!product)
+        return;
+    for (int part = 0; part < MAX_PARTS; part++)
+        pool_release(&product->pools[part]);
+    memory_put(product->panels);
+    memory_put(product);
+}

@@ -1,0 +1,143 @@
+/* Runs a packed product, with the user's own start and finish around the kernel. */
+#include "runtime/product.h"
+
+#include <xmmintrin.h>
+
+typedef struct {
+    Call *call;
+    const Product *product;
+    const Kernels *kernels;
+    const char *operand;
+    char *target;
+    Sums *sums;
+    int parts;
+    atomic_bool skips_rows;
+    long bounds[MAX_PARTS + 1]; /* panels */
+} Run;
+
+static Buffer row_sums[MAX_PARTS], operands;
+
+static void gather_panel(const Run *run, const Panel *panel, const int *rows, int part, Job *job)
+{
+    const Code *code = run->call->code;
+    job->AT(lo) = panel->begin;
+    job->AT(hi) = panel->end;
+    job->AT(rows) = rows;
+    job->AT(values) = row_sums[part].memory;
+    job->AT(lengths) = panel->lengths;
+    tuned(code->AT(start))(run->call->slots, job);
+    run->kernels->multiply(&panel->block, run->operand, job->AT(values));
+    tuned(code->AT(finish))(run->call->slots, job);
+}
+
+static void gather_part(void *context, int part)
+{
+    const Run *run = context;
+    Job job;
+    for (long number = run->bounds[part]; number < run->bounds[part + 1]; number++) {
+        sums_prepare(run->sums, part, &job);
+        gather_panel(run, &run->product->panels[number], NULL, part, &job);
+        sums_collect(run->sums, part, &job);
+    }
+    sums_end_part(run->sums, part);
+}
+
+static void gather_task(void *context, int task, int part)
+{
+    const Run *run = context;
+    Job job;
+    gather_panel(run, &run->product->panels[task], run->call->plan->schedule.levels.rows, part, &job);
+}
+
+static void scatter_part(void *context, int part)
+{
+    const Run *run = context;
+    for (const Panel *panel = run->product->panels + run->bounds[part];
+         panel < run->product->panels + run->bounds[part + 1]; panel++)
+        run->kernels->multiply(&panel->block, run->operand,
+                               run->target + panel->begin * run->call->code->AT(real_size));
+}
+
+static void compute_operands(void *context, int part)
+{
+    Run *run = context;
+    Call *call = run->call;
+    Job job = {.AT(lo) = call->end * part / run->parts, .AT(hi) = call->end * (part + 1) / run->parts};
+    job.AT(values) = (char *)operands.memory + job.AT(lo) * call->code->AT(real_size);
+    if (job.AT(lo) < job.AT(hi))
+        tuned(call->code->AT(start))(call->slots, &job);
+    if (job.AT(flag))
+        run->skips_rows = true;
+}
+
+static void divide_panels(Run *run)
+{
+    const Panel *panels = run->product->panels;
+    long count = run->product->panel_count, total = panels[count].cost_before, at = 0;
+    run->parts = parts_for(total / 2);
+    for (int part = 0; part < run->parts; part++) {
+        while (at < count &&
+               (panels[at].cost_before + panels[at + 1].cost_before) / 2 < total * part / run->parts)
+            at++;
+        run->bounds[part] = at;
+    }
+    run->bounds[run->parts] = count;
+}
+
+/* The packed matrix holds every row, so a call whose guard skips one runs on the schedule instead. */
+static bool run_scatter(Run *run)
+{
+    Call *call = run->call;
+    run->target = (char *)product_base(call, AT(target)) + run->product->target_offset;
+    if (call->code->AT(start)[ISA_PORTABLE]) {
+        if (!buffer_reserve(&operands, (size_t)(call->end * call->code->AT(real_size))))
+            return false;
+        team_run(run->parts, compute_operands, run);
+        run->operand = has_trait(call, AT(uses_scratch)) ? operands.memory : run->operand;
+    }
+    if (!run->skips_rows)
+        team_run(run->parts, scatter_part, run);
+    return !run->skips_rows;
+}
+
+static bool run_gather(Run *run)
+{
+    Call *call = run->call;
+    bool by_levels = call->plan->schedule.kind == SCHEDULE_LEVELS;
+    long work[MAX_PARTS];
+    run->parts = by_levels ? levels_parts(call) : run->parts;
+    for (int part = 0; part < run->parts; part++)
+        if (!buffer_reserve(&row_sums[part], (MAX_BLOCK_ROWS + LANES) * sizeof(double)))
+            return false;
+    if (by_levels) {
+        levels_run(call, run->parts, gather_task, run);
+        return true;
+    }
+    for (int part = 0; part < run->parts; part++)
+        work[part] = run->bounds[part] < run->bounds[part + 1]
+                         ? run->product->panels[run->bounds[part + 1] - 1].end -
+                               run->product->panels[run->bounds[part]].begin
+                         : 0;
+    if (!(run->sums = sums_begin(call, run->parts, work, MAX_BLOCK_ROWS)))
+        return false;
+    team_run(run->parts, gather_part, run);
+    sums_end(run->sums);
+    return true;
+}
+
+bool run_product(Call *call)
+{
+    Run run;
+    run.call = call;
+    run.product = call->plan->product;
+    run.kernels = kernels_for(call->code->AT(real_size));
+    run.operand = (const char *)product_base(call, AT(operand)) + run.product->operand_offset;
+    run.skips_rows = false;
+    divide_panels(&run);
+    if (!(call->code->AT(product) == AT(scatters) ? run_scatter(&run) : run_gather(&run)))
+        return false;
+    if (run.product->flags_raised)
+        _mm_setcsr(_mm_getcsr() | run.product->flags_raised);
+    call->site->statistics.packed++;
+    return true;
+}

@@ -1,0 +1,185 @@
+/* Chooses how iterations are shared out so that every element sees its reads and writes in their old order.
+ */
+#include "runtime/call.h"
+
+#include <limits.h>
+
+static bool is_empty(Range range)
+{
+    return range.begin >= range.end;
+}
+
+/* The usual case of a dense block written row by row, upwards or downwards. */
+static bool blocks_keep_apart(const Call *call, int group)
+{
+    const Survey *survey = &call->plan->survey;
+    bool ascend = true, descend = true;
+    Range previous = {0};
+    for (long block = 0; block < survey->block_count; block++) {
+        Range hull = survey->hulls[block * call->code->AT(group_count) + group];
+        if (is_empty(hull))
+            continue;
+        ascend &= is_empty(previous) || previous.end <= hull.begin;
+        descend &= is_empty(previous) || hull.end <= previous.begin;
+        previous = hull;
+    }
+    return ascend || descend;
+}
+
+static bool all_blocks_keep_apart(const Call *call)
+{
+    for (int group = 0; group < call->code->AT(group_count); group++)
+        if (!blocks_keep_apart(call, group))
+            return false;
+    return true;
+}
+
+typedef struct {
+    const Call *call;
+    long *events;
+    int *lengths;
+    int parts;
+} Tracer;
+
+static void trace_part(void *context, int part)
+{
+    const Tracer *tracer = context;
+    const Survey *survey = &tracer->call->plan->survey;
+    long from = block_at_share(survey, 0, survey->block_count, part, tracer->parts);
+    Slot state[MAX_SLOTS];
+    Job job = job_for_blocks(tracer->call, from,
+                             block_at_share(survey, 0, survey->block_count, part + 1, tracer->parts), state);
+    job.AT(sources) = tracer->events + survey->before[from].events;
+    job.AT(lengths) = tracer->lengths + job.AT(lo);
+    tracer->call->code->AT(trace)((Slot *)tracer->call->slots, &job);
+}
+
+static bool is_injective(Call *call)
+{
+    const Survey *survey = &call->plan->survey;
+    long count = survey->before[survey->block_count].events;
+    Tracer tracer = {call, GET(long, count), GET(int, call->trips), parts_for(count * 4)};
+    bool distinct = tracer.events && tracer.lengths;
+    if (distinct) {
+        call->site->statistics.tests++;
+        team_run(tracer.parts, trace_part, &tracer);
+        distinct = are_distinct(tracer.events, count, tracer.parts);
+    }
+    memory_put(tracer.events);
+    memory_put(tracer.lengths);
+    return distinct;
+}
+
+/* The work of the blocks whose writes lie below `address`, each counted by its share. */
+static double work_below(const Call *call, int group, long address)
+{
+    const Survey *survey = &call->plan->survey;
+    double work = 0;
+    for (long block = 0; block < survey->block_count; block++) {
+        Range hull = survey->hulls[block * call->code->AT(group_count) + group];
+        double share = is_empty(hull) || address <= hull.begin
+                           ? 0
+                           : MIN(1, (double)(address - hull.begin) / (double)(hull.end - hull.begin));
+        work += share * (double)(survey->before[block + 1].work - survey->before[block].work);
+    }
+    return work;
+}
+
+Range group_hull(const Call *call, int group)
+{
+    Range hull = {0};
+    for (int k = 0; k < call->code->AT(access_count); k++) {
+        const Reach *reach = &call->plan->survey.reach[k];
+        if (call->code->AT(accesses)[k].AT(group) == group && reach->count)
+            range_widen(&hull, (Range){reach->ranges[0].begin, reach->ranges[reach->count - 1].end});
+    }
+    return hull;
+}
+
+static void divide_group(const Call *call, Schedule *schedule, int group)
+{
+    Range hull = group_hull(call, group);
+    double total = work_below(call, group, hull.end);
+    long begin = hull.begin;
+    for (int owner = 0; owner < schedule->owner_count; owner++) {
+        long low = begin, high = hull.end;
+        while (owner + 1 < schedule->owner_count && high - low > 8 + (hull.end - hull.begin) / 1024) {
+            long middle = low + (high - low) / 2;
+            *(work_below(call, group, middle) < total * (owner + 1) / schedule->owner_count ? &low : &high) =
+                middle;
+        }
+        schedule->owned[owner * call->code->AT(group_count) + group] = (Range){begin, high};
+        begin = high;
+    }
+}
+
+/* Returns the work of all owners together, as a multiple of the loop's. */
+static double divide_among_owners(const Call *call, Schedule *schedule)
+{
+    const Survey *survey = &call->plan->survey;
+    long total = survey->before[survey->block_count].work, repeated = 0;
+    for (int group = 0; group < call->code->AT(group_count); group++)
+        divide_group(call, schedule, group);
+    for (int owner = 0; owner < schedule->owner_count; owner++)
+        for (long block = 0; block < survey->block_count; block++)
+            if (share_of_block(call, owner, block) != SHARE_NONE)
+                repeated += survey->before[block + 1].work - survey->before[block].work;
+    return (double)repeated / (double)MAX(total, 1);
+}
+
+Share share_of_block(const Call *call, int owner, long block)
+{
+    int groups = call->code->AT(group_count);
+    const Range *hulls = call->plan->survey.hulls + block * groups,
+                *owned = call->plan->schedule.owned + (ptrdiff_t)owner * groups;
+    bool some = false, all = true;
+    for (int group = 0; group < groups; group++) {
+        if (is_empty(hulls[group]))
+            continue;
+        some |= hulls[group].begin < owned[group].end && owned[group].begin < hulls[group].end;
+        all &= owned[group].begin <= hulls[group].begin && hulls[group].end <= owned[group].end;
+    }
+    if (all) /* a block that writes nothing still adds to the sums */
+        return some || owner == 0 ? SHARE_ALL : SHARE_NONE;
+    return some ? SHARE_SOME : SHARE_NONE;
+}
+
+static ScheduleKind schedule_owned(Call *call, Schedule *schedule)
+{
+    const Survey *survey = &call->plan->survey;
+    schedule->owner_count = parts_for(survey->before[survey->block_count].work * call->code->AT(weight));
+    schedule->owned = GET(Range, schedule->owner_count * call->code->AT(group_count));
+    if (!schedule->owned)
+        return SCHEDULE_NONE;
+    bool repeats_much = divide_among_owners(call, schedule) > 1.3;
+    return repeats_much && call->code->AT(trace) && is_injective(call) ? SCHEDULE_RANGES : SCHEDULE_OWNERS;
+}
+
+bool schedule_build(Call *call)
+{
+    Schedule *schedule = &call->plan->schedule;
+    const Code *code = call->code;
+    bool needs_levels = code->AT(order) == AT(ordered) && code->AT(product);
+    if (!needs_levels && all_blocks_keep_apart(call)) {
+        schedule->kind = SCHEDULE_RANGES;
+        return true;
+    }
+    if (code->AT(order) == AT(owned))
+        schedule->kind = schedule_owned(call, schedule);
+    else if (!schedule->is_impossible && levels_build(call, &schedule->levels))
+        schedule->kind = SCHEDULE_LEVELS;
+    if (schedule->kind == SCHEDULE_NONE) {
+        schedule_release(schedule);
+        schedule->is_impossible = true;
+        return false;
+    }
+    call->site->statistics.inspections += !code->AT(product);
+    return true;
+}
+
+void schedule_release(Schedule *schedule)
+{
+    memory_put(schedule->owned);
+    levels_release(&schedule->levels);
+    *schedule = (Schedule){0};
+}

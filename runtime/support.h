@@ -1,0 +1,77 @@
+/* Settings, memory, the clock and the team of threads. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The library is linked statically into programs that may own any plain name. */
+#define PRIVATE(name) __asm__("__splift_" #name)
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+typedef enum { POLICY_AUTO, POLICY_ORIGINAL, POLICY_TEST, POLICY_RACE, POLICY_VERIFY } Policy;
+typedef enum { ISA_PORTABLE, ISA_AVX2, ISA_AVX512 } Isa;
+
+typedef struct {
+    Policy policy;
+    Isa isa;
+    bool tracks_pages;
+    const char *statistics; /* a path, or null */
+    size_t budget;          /* bytes */
+} Settings;
+
+extern Settings settings PRIVATE(settings);
+void settings_read(void) PRIVATE(settings_read);
+
+double now(void) PRIVATE(now); /* seconds */
+
+/* Aligned to a cache line and not cleared. Null if there is none, or the budget is spent. */
+void *memory_get(size_t bytes) PRIVATE(memory_get);
+void *memory_get_zeroed(size_t bytes) PRIVATE(memory_get_zeroed);
+void memory_put(void *memory) PRIVATE(memory_put);
+size_t memory_in_use(void) PRIVATE(memory_in_use);
+#define GET(Type, count) ((Type *)memory_get((size_t)(count) * sizeof(Type)))
+#define GET_ZEROED(Type, count) ((Type *)memory_get_zeroed((size_t)(count) * sizeof(Type)))
+
+/* Space that is kept from call to call. Growing it loses its contents. */
+typedef struct {
+    void *memory;
+    size_t bytes;
+} Buffer;
+
+void *buffer_reserve(Buffer *buffer, size_t bytes) PRIVATE(buffer_reserve);
+void buffer_release(Buffer *buffer) PRIVATE(buffer_release);
+
+/* Many pieces that are released together. */
+typedef struct {
+    void *chunks;
+    char *next;
+    size_t left, total;
+} Pool;
+
+void *pool_get(Pool *pool, size_t bytes) PRIVATE(pool_get);
+void pool_release(Pool *pool) PRIVATE(pool_release);
+
+enum { MAX_PARTS = 64 };
+
+typedef void PartWork(void *context, int part);
+
+/* How many threads are worth using now. */
+int team_size(void) PRIVATE(team_size);
+
+/* Runs every part once. Part 0 runs on the caller and each other part, as a rule, on the same thread as last
+   time. Parts run in the caller's floating-point modes, and their flags and errno come back to it. */
+void team_run(int parts, PartWork *work, void *context) PRIVATE(team_run);
+
+/* Waits, inside a part, until `*counter` reaches `value`. Only earlier parts, or running ones, may be waited
+ * for. */
+void team_await(int part, const atomic_long *counter, long value) PRIVATE(team_await);
+
+void team_before_fork(void) PRIVATE(team_before_fork);
+void team_in_child(void) PRIVATE(team_in_child);
+
+bool traps_are_masked(void) PRIVATE(traps_are_masked);
+bool modes_are_default(void) PRIVATE(modes_are_default);

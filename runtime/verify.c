@@ -1,0 +1,106 @@
+/* SPLIFT_POLICY=verify: the runtime's result is set aside, the user's own loop runs, and the two are
+ * compared. */
+#include "runtime/call.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    Range range;
+    char *before, *after;
+} Copy;
+
+static struct {
+    Pool pool;
+    Copy *copies;
+    long count;
+    bool failed;
+    Slot results[MAX_SLOTS];
+} kept;
+
+static void count_range(Range range, void *count)
+{
+    (void)range;
+    ++*(long *)count;
+}
+
+static void save_range(Range range, void *unused)
+{
+    (void)unused;
+    Copy *copy = &kept.copies[kept.count++];
+    *copy = (Copy){range, pool_get(&kept.pool, (size_t)(range.end - range.begin)), NULL};
+    copy->after = pool_get(&kept.pool, (size_t)(range.end - range.begin));
+    kept.failed |= !copy->before || !copy->after;
+    if (!kept.failed)
+        copy_unchecked(copy->before, (const char *)range.begin, range.end - range.begin);
+}
+
+bool verify_save(const Call *call)
+{
+    long count = 0;
+    pool_release(&kept.pool);
+    visit_ranges(call, AT(writes), count_range, &count);
+    kept.copies = pool_get(&kept.pool, (size_t)(count + 1) * sizeof(Copy));
+    kept.count = 0;
+    kept.failed = !kept.copies;
+    if (!kept.failed)
+        visit_ranges(call, AT(writes), save_range, NULL);
+    return !kept.failed;
+}
+
+/* Only bytes that changed are put back, as those between them may be another thread's. */
+void verify_take_back(const Call *call)
+{
+    memcpy(kept.results, call->slots, sizeof kept.results);
+    for (Copy *copy = kept.copies; copy < kept.copies + kept.count; copy++)
+        copy_unchecked(copy->after, (const char *)copy->range.begin, copy->range.end - copy->range.begin);
+    for (Copy *copy = kept.copies; copy < kept.copies + kept.count; copy++)
+        for (long i = 0; i < copy->range.end - copy->range.begin; i++)
+            if (copy->after[i] != copy->before[i])
+                ((char *)copy->range.begin)[i] = copy->before[i];
+}
+
+/* C fixes neither the sign nor the payload of a NaN. */
+static bool are_both_nan(const char *a, const char *b, size_t size)
+{
+    Slot first, second;
+    memcpy(&first, a, size);
+    memcpy(&second, b, size);
+    return size == sizeof(float) ? isnan(first.AT(as_f32)) && isnan(second.AT(as_f32))
+                                 : isnan(first.AT(as_f64)) && isnan(second.AT(as_f64));
+}
+
+static bool is_in_nan(const char *a, const char *b, long at, long length)
+{
+    for (long size = sizeof(float); size <= (long)sizeof(double); size *= 2)
+        if (at - at % size + size <= length &&
+            are_both_nan(a + at - at % size, b + at - at % size, (size_t)size))
+            return true;
+    return false;
+}
+
+static long count_differences(const char *a, const char *b, long length)
+{
+    long count = 0;
+    for (long at = 0; at < length; at++)
+        count += a[at] != b[at] && !is_in_nan(a, b, at, length);
+    return count;
+}
+
+void verify_compare(const Site *site, const Code *code, const Slot *results)
+{
+    long bytes = 0;
+    for (Copy *copy = kept.copies; copy < kept.copies + kept.count; copy++) {
+        copy_unchecked(copy->before, (const char *)copy->range.begin, copy->range.end - copy->range.begin);
+        bytes += count_differences(copy->before, copy->after, copy->range.end - copy->range.begin);
+    }
+    for (int slot = 0; slot < code->AT(slot_count); slot++)
+        if (code->AT(variables)[slot].AT(flags) & AT(returned))
+            bytes += count_differences((const char *)&results[slot], (const char *)&kept.results[slot],
+                                       code->AT(variables)[slot].AT(size));
+    if (bytes)
+        (void)fprintf(stderr, "splift: %s:%d: %s differs from the original loop in %ld bytes\n", site->file,
+                      site->line, site->concept, bytes);
+    pool_release(&kept.pool);
+}

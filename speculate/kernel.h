@@ -1,0 +1,153 @@
+/* What a loop reads and writes, and what follows from that: its obligations, its schedule, and the slices
+   that its inspectors are made of. None of it depends on the concept that the loop matched. */
+#pragma once
+
+#include "runtime/splift.h"
+#include "speculate/plan.h"
+
+/* All the loads and stores of one address. In a closed form, a variable means its value on entry to the first
+   iteration, and Kernel.iteration counts iterations. */
+typedef struct {
+    Expr *address; /* closed */
+    Expr *base;    /* the invariant pointer that it starts from, or null if it roams */
+    Type type;
+    unsigned flags; /* as in runtime/splift.h */
+    int group, number;
+    const char *name;
+    Span where;
+} Access;
+
+typedef struct {
+    Access *access;
+    const Expr *load;
+    Stmt *stmt;
+    bool writes;
+} Use;
+
+typedef struct {
+    Expr *value;
+    bool is_negated;
+} Addend;
+
+/* One `sum += value * operand`. */
+typedef struct {
+    Expr *value; /* closed, over loads and invariants */
+    bool is_negated;
+    Access *operand, *target;
+    Expr *computed; /* the operand, where it is a variable that is set once for the row */
+} Entry;
+
+/* What a condition or a variable depends on. */
+typedef enum { ON_STRUCTURE, ON_DATA, ON_RESULTS } Dependence;
+
+/* What is known of one statement of the body. */
+typedef struct {
+    Stmt *parent;
+    int position, last; /* in the order of the text; `last` is that of its last nested statement */
+    bool in_inner_loop, is_certain;
+    GPtrArray *uses;
+    Expr *closed;       /* its value */
+    GPtrArray *addends; /* if it adds to a running sum */
+    Entry *entry;
+    bool is_skippable; /* a branch on data, such that a survey which never skips it serves any data */
+} Facts;
+
+typedef enum {
+    SCALAR_INVARIANT,
+    SCALAR_INDUCTION,
+    SCALAR_PRIVATE,
+    SCALAR_SUM,
+    SCALAR_RUNNING,
+    SCALAR_SEARCHED,
+    SCALAR_ADDRESS
+} ScalarRole;
+
+typedef struct {
+    Var *var;
+    ScalarRole role;
+    Expr *home;  /* its address, if pointers may reach it */
+    Expr *step;  /* of an induction variable: closed, i64 */
+    Expr *found; /* of a searched one: its new value */
+    Dependence dependence;
+    bool is_written, is_captured, is_returned;
+    unsigned flags;              /* pattern, matrix */
+    int number, slot, sum, late; /* -1 where it has none */
+    GPtrArray *assignments;
+} Scalar;
+
+/* The part of the body that one generated function runs. */
+typedef struct {
+    GHashTable *statements; /* a branch that is here without its condition runs both arms */
+    GHashTable *conditions;
+    GHashTable *uses;
+} Slice;
+
+struct Kernel {
+    Arena *arena;
+    const Function *function;
+    Stmt *loop, *exit;
+    const char *refusal;
+    GHashTable *facts, *scalar_of, *address_of, *varying, *use_of_closed;
+    GPtrArray *statements, *accesses, *scalars;
+    GHashTable *next; /* Var -> its value after one iteration, from the values before it */
+    Var *iteration;
+    Expr *trips, *goes_on,
+        *counter; /* closed; `goes_on` and `counter` are the exit's test and its moving side */
+    int64_t counter_step;
+    int order, traits, weight, group_count, slot_count, sum_count, term_count, late_count;
+    bool is_surveyed, is_traced, may_fuse;
+    bool is_announced; /* a proof relies on the runtime hearing of its writes */
+    Slice survey, trace, list, start, finish;
+    int product;
+    Type real;
+    Stmt *core_first, *core_last; /* of a product: the loops that the packed kernel stands for */
+    Stmt *accumulation;           /* one of its statements */
+    Expr *beats, *key;            /* of a search; `key` only if a NaN would be taken */
+};
+
+/* Each step returns false, with `refusal` set, if the loop must stay as it is. */
+bool refuse(Kernel *kernel, Span where, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* shape.c: a counted loop of plain statements, with its accesses and induction variables in closed form. */
+Kernel *kernel_new(Arena *arena, const Function *function, const Stmt *loop);
+Facts *facts_of(const Kernel *kernel, const Stmt *stmt);
+Expr *at_iteration(const Kernel *kernel, Expr *closed, Expr *iteration);
+Expr *before_first_clause(const Kernel *kernel, Expr *closed); /* in the values from before the loop */
+
+/* closed.c */
+void find_closed_forms(Kernel *kernel, Expr **exit_test);
+bool is_invariant(const Kernel *kernel, const Expr *closed);
+bool is_affine(const Kernel *kernel, const Expr *closed);
+bool is_known(const Kernel *kernel, const Expr *closed); /* from the iteration's number alone */
+Access *add_access(Kernel *kernel, Expr *address, Type type, const char *name, Span where);
+bool same_array(const Access *a, const Access *b);
+bool is_written_array(const Kernel *kernel, const Access *access);
+Access *access_of(const Kernel *kernel, const Stmt *stmt, const Expr *load);
+
+/* scalars.c */
+Scalar *scalar_of(Kernel *kernel, Var *var);
+bool classify_scalars(Kernel *kernel);
+bool may_be_edited(const Kernel *kernel);
+bool can_be_named(const Function *function, const Stmt *at, const Var *var);
+
+/* search.c */
+bool find_search(Kernel *kernel, const GPtrArray *carried);
+
+/* dependence.c */
+bool derive_obligations(Kernel *kernel, const char *matrix_name);
+bool is_bound_in_memory(const Access *access);
+Dependence dependence_of(const Kernel *kernel, const Stmt *stmt, const Expr *expr);
+
+/* slice.c */
+typedef struct Slicer Slicer;
+Slicer *slicer_new(Kernel *kernel, Slice *slice, unsigned mark);
+void slice_reach(Slicer *slicer, Stmt *stmt);                     /* the control that leads to it */
+void slice_use(Slicer *slicer, Use *use);                         /* and its address */
+void slice_scalar(Slicer *slicer, Var *var);                      /* its value, as part of the structure */
+void slice_compute(Slicer *slicer, Stmt *stmt, const Expr *expr); /* a value that may be data */
+void slice_decide(Slicer *slicer, Stmt *branch);
+bool slice_needs_running(const Slicer *slicer);
+bool slice_has(const Slice *slice, const Stmt *stmt);
+
+/* product.c. Leaves `product` at none, and refuses nothing, if the loop cannot be packed. */
+void find_product(Kernel *kernel, const char *matrix_name);

@@ -1,0 +1,326 @@
+/* Decides whether a loop's arithmetic is exactly that of the packed kernel, `sum += value * operand` entry by
+   entry, and cuts out what runs before and after it. */
+#include "speculate/kernel.h"
+
+#include <string.h>
+
+typedef struct {
+    Kernel *kernel;
+    const char *name;
+    bool holds_matrix;
+} ValueCheck;
+
+static Use *use_of(const Kernel *kernel, const Expr *closed)
+{
+    return g_hash_table_lookup(kernel->use_of_closed, closed);
+}
+
+/* Made of the matrix's entries and of what does not change. */
+static bool is_matrix_value(ValueCheck *check, const Expr *closed)
+{
+    if (closed->kind == EX_LOAD) {
+        const Use *use = use_of(check->kernel, closed);
+        bool is_entry = use && strcmp(use->access->name, check->name) == 0;
+        check->holds_matrix |= is_entry;
+        return use && (is_entry || use->access->flags & __splift_cell) &&
+               !is_written_array(check->kernel, use->access);
+    }
+    if (closed->kind == EX_SELECT || closed->kind == EX_MATH ||
+        (closed->kind == EX_VAR && !is_invariant(check->kernel, closed)))
+        return false;
+    for (int i = 0; i < MAX_OPERANDS && closed->arg[i]; i++)
+        if (!is_matrix_value(check, closed->arg[i]))
+            return false;
+    return true;
+}
+
+static bool is_set_in_inner_loop(Kernel *kernel, Var *var)
+{
+    FOR_ITEMS (const Stmt, stmt, scalar_of(kernel, var)->assignments)
+        if (facts_of(kernel, stmt)->in_inner_loop)
+            return true;
+    return false;
+}
+
+static bool find_operand(Kernel *kernel, Entry *entry, const Expr *closed, Expr *written)
+{
+    const Use *use = use_of(kernel, closed);
+    if (use && use->access->base)
+        entry->operand = use->access;
+    else if (written && written->kind == EX_VAR && !is_set_in_inner_loop(kernel, written->var))
+        entry->computed = written;
+    return entry->operand || entry->computed;
+}
+
+static Entry *entry_of(Kernel *kernel, const Stmt *stmt, const char *matrix_name)
+{
+    const Expr *sum = stmt->value;
+    if (stmt->kind != ST_ASSIGN || (sum->op != OP_ADD && sum->op != OP_SUB) ||
+        (sum->type != TYPE_F32 && sum->type != TYPE_F64))
+        return NULL;
+    int side = sum->op == OP_ADD && expr_equal(sum->arg[1], stmt->target) ? 0 : 1;
+    Expr *term = facts_of(kernel, stmt)->closed->arg[side];
+    if (!expr_equal(sum->arg[!side], stmt->target) || term->op != OP_MUL)
+        return NULL;
+    for (int factor = 0; factor < 2; factor++) {
+        ValueCheck check = {kernel, matrix_name, false};
+        Entry entry = {term->arg[factor], sum->op == OP_SUB,
+                       .target = stmt_is_store(stmt) ? access_of(kernel, stmt, stmt->target) : NULL};
+        if (is_matrix_value(&check, entry.value) && check.holds_matrix &&
+            find_operand(kernel, &entry, term->arg[!factor],
+                         sum->arg[side]->op == OP_MUL ? sum->arg[side]->arg[!factor] : NULL))
+            return arena_copy(kernel->arena, &entry, sizeof entry);
+    }
+    return NULL;
+}
+
+static bool is_between(const Kernel *kernel, const Stmt *stmt, int first, int last)
+{
+    return first <= facts_of(kernel, stmt)->position && facts_of(kernel, stmt)->position <= last;
+}
+
+static bool is_in_core(const Kernel *kernel, const Stmt *stmt)
+{
+    return is_between(kernel, stmt, facts_of(kernel, kernel->core_first)->position,
+                      facts_of(kernel, kernel->core_last)->last);
+}
+
+static bool is_before_core(const Kernel *kernel, const Stmt *stmt)
+{
+    return facts_of(kernel, stmt)->position < facts_of(kernel, kernel->core_first)->position;
+}
+
+/* The inner loops must follow each other, as an unrolled one and its remainder do. */
+static bool find_core(Kernel *kernel)
+{
+    FOR_ITEMS (Stmt, stmt, kernel->statements) {
+        if (stmt->kind != ST_LOOP || facts_of(kernel, stmt)->in_inner_loop)
+            continue;
+        kernel->core_first = kernel->core_first ? kernel->core_first : stmt;
+        kernel->core_last = stmt;
+    }
+    const Stmt *sibling = kernel->core_first;
+    while (sibling && sibling != kernel->core_last)
+        sibling = sibling->next;
+    return sibling != NULL;
+}
+
+/* The branch on data, nearest to the root, that decides whether the statement runs. */
+static bool is_under_data(const Kernel *kernel, const Stmt *stmt, bool only_in_inner_loops)
+{
+    for (; stmt; stmt = facts_of(kernel, stmt)->parent)
+        if (stmt->kind == ST_IF && dependence_of(kernel, stmt, stmt->value) != ON_STRUCTURE &&
+            (!only_in_inner_loops || facts_of(kernel, stmt)->in_inner_loop))
+            return true;
+    return false;
+}
+
+static bool entries_agree(const Kernel *kernel, const Stmt *stmt)
+{
+    const Entry *model = facts_of(kernel, kernel->accumulation)->entry,
+                *entry = facts_of(kernel, stmt)->entry;
+    if (!entry || stmt->value->type != kernel->real)
+        return false;
+    return model->operand ? entry->operand && same_array(entry->operand, model->operand)
+                          : expr_equal(entry->computed, model->computed);
+}
+
+static bool core_only_accumulates(const Kernel *kernel, const Stmt *stmt)
+{
+    const Stmt *model = kernel->accumulation;
+    const Access *cell = facts_of(kernel, model)->entry->target;
+    const Facts *facts = facts_of(kernel, stmt);
+    bool adds = cell ? stmt_is_store(stmt) : stmt_assigned(stmt) == stmt_assigned(model);
+    if (adds)
+        return entries_agree(kernel, stmt) && facts->entry->target == cell && facts->entry->operand != cell &&
+               !is_under_data(kernel, stmt, false);
+    FOR_ITEMS (const Use, use, facts->uses)
+        if (use->access == cell)
+            return false;
+    return !stmt_is_store(stmt) && !facts->addends && (cell || !stmt_reads(stmt, stmt_assigned(model)));
+}
+
+/* Outside the core, nothing may need what only the core's own walk would leave. */
+static bool is_independent_of_core(Kernel *kernel, const Stmt *stmt)
+{
+    if (facts_of(kernel, stmt)->addends && is_before_core(kernel, stmt))
+        return false;
+    FOR_ITEMS (const Scalar, scalar, kernel->scalars) {
+        bool is_walked = scalar->role == SCALAR_RUNNING;
+        FOR_ITEMS (const Stmt, assignment, scalar->assignments)
+            is_walked |= is_in_core(kernel, assignment) && !is_before_core(kernel, stmt) &&
+                         scalar->var != stmt_assigned(kernel->accumulation);
+        if (is_walked && stmt_reads(stmt, scalar->var))
+            return false;
+    }
+    return true;
+}
+
+static void keep(Slice *slice, const Stmt *stmt)
+{
+    g_hash_table_add(slice->statements, (void *)stmt);
+    g_hash_table_add(slice->conditions, (void *)stmt);
+}
+
+/* `finish` repeats the assignments of `start` that it needs, which must not read what `start` has stored. */
+static bool slice_around_core(Kernel *kernel)
+{
+    g_autoptr(GHashTable) needed = g_hash_table_new(NULL, NULL);
+    bool start_stores = false, rereads_data = false;
+    slicer_new(kernel, &kernel->start, 0);
+    slicer_new(kernel, &kernel->finish, 0);
+    for (guint i = kernel->statements->len; i-- > 0;) {
+        const Stmt *stmt = kernel->statements->pdata[i];
+        const Facts *facts = facts_of(kernel, stmt);
+        bool is_before = is_before_core(kernel, stmt),
+             is_needed = !is_before || facts->last >= facts_of(kernel, kernel->core_first)->position;
+        if (is_in_core(kernel, stmt))
+            continue;
+        for (int inner = facts->position + 1; inner <= facts->last; inner++)
+            is_needed |= slice_has(&kernel->finish, kernel->statements->pdata[inner]);
+        if (is_before)
+            keep(&kernel->start, stmt);
+        start_stores |= is_before && stmt_is_store(stmt);
+        if (stmt == kernel->exit || !(is_needed || g_hash_table_contains(needed, stmt_assigned(stmt))))
+            continue;
+        keep(&kernel->finish, stmt);
+        expr_collect_vars(stmt->value, needed);
+        expr_collect_vars(stmt_is_store(stmt) ? stmt->target : NULL, needed);
+        FOR_ITEMS (const Use, use, facts->uses)
+            rereads_data |= is_before && !(use->access->flags & __splift_cell) &&
+                            (type_is_floating(use->access->type) || is_written_array(kernel, use->access));
+    }
+    return !(start_stores && rereads_data);
+}
+
+static bool is_gather(Kernel *kernel)
+{
+    const Stmt *model = kernel->accumulation;
+    const Entry *entry = facts_of(kernel, model)->entry;
+    if (!entry->operand || !find_core(kernel) || !is_in_core(kernel, model))
+        return false;
+    if (entry->target ? !is_known(kernel, entry->target->address)
+                      : scalar_of(kernel, stmt_assigned(model))->role != SCALAR_PRIVATE)
+        return false;
+    FOR_ITEMS (const Stmt, stmt, kernel->statements)
+        if (!(is_in_core(kernel, stmt) ? core_only_accumulates(kernel, stmt)
+                                       : is_independent_of_core(kernel, stmt)))
+            return false;
+    if (!slice_around_core(kernel))
+        return false;
+    FOR_ITEMS (const Stmt, stmt, kernel->statements)
+        if (!is_in_core(kernel, stmt) ||
+            !(entry->target ? stmt_is_store(stmt) : stmt_assigned(stmt) == stmt_assigned(model)))
+            facts_of(kernel, stmt)->entry = NULL;
+    kernel->traits |=
+        entry->target && !(entry->target->flags & __splift_certain) ? __splift_needs_lengths : 0;
+    return true;
+}
+
+/* Before a scatter, `start` computes each row's operand, and tells whether a test on data skips any row. */
+static bool slice_before_scatter(Kernel *kernel, Expr *computed)
+{
+    Slicer *slicer = slicer_new(kernel, &kernel->start, 0);
+    FOR_ITEMS (Stmt, stmt, kernel->statements) {
+        if (stmt->kind != ST_IF || dependence_of(kernel, stmt, stmt->value) == ON_STRUCTURE)
+            continue;
+        if (facts_of(kernel, stmt)->in_inner_loop || stmt->other || !stmts_find_kind(stmt->body, ST_LOOP))
+            return false;
+        slice_decide(slicer, stmt);
+    }
+    if (computed) {
+        if (!find_core(kernel))
+            return false;
+        FOR_ITEMS (const Stmt, stmt, kernel->statements)
+            if ((facts_of(kernel, stmt)->entry && !is_in_core(kernel, stmt)) ||
+                (stmt_assigned(stmt) == computed->var && !is_before_core(kernel, stmt)))
+                return false;
+        slice_compute(slicer, kernel->core_first, computed);
+    }
+    FOR_ITEMS (const Stmt, stmt, kernel->statements)
+        if (slice_has(&kernel->start, stmt) &&
+            (stmt->kind == ST_LOOP ||
+             (stmt->value && dependence_of(kernel, stmt, stmt->value) == ON_RESULTS)))
+            return false;
+    kernel->core_first = computed ? kernel->core_first : NULL;
+    return !slice_needs_running(slicer);
+}
+
+static bool is_scatter(Kernel *kernel)
+{
+    const Entry *model = facts_of(kernel, kernel->accumulation)->entry;
+    if (!model->target || !model->target->base || kernel->sum_count ||
+        (model->operand && is_written_array(kernel, model->operand)))
+        return false;
+    FOR_ITEMS (const Stmt, stmt, kernel->statements) {
+        Facts *facts = facts_of(kernel, stmt);
+        if (stmt_is_store(stmt) &&
+            (!entries_agree(kernel, stmt) || !same_array(facts->entry->target, model->target) ||
+             is_under_data(kernel, stmt, true)))
+            return false;
+        facts->entry = stmt_is_store(stmt) ? facts->entry : NULL;
+    }
+    if (!slice_before_scatter(kernel, model->computed))
+        return false;
+    kernel->traits |= model->computed ? __splift_uses_scratch : 0;
+    return true;
+}
+
+static void list_value(Kernel *kernel, Slicer *slicer, const Expr *closed)
+{
+    if (closed->kind == EX_LOAD) {
+        Use *use = use_of(kernel, closed);
+        use->access->flags |= __splift_matrix | __splift_strict | __splift_surveyed;
+        slice_use(slicer, use);
+        slice_compute(slicer, use->stmt, NULL);
+    } else if (closed->kind == EX_VAR) {
+        scalar_of(kernel, closed->var)->flags |= __splift_matrix;
+    } else {
+        for (int i = 0; i < MAX_OPERANDS && closed->arg[i]; i++)
+            list_value(kernel, slicer, closed->arg[i]);
+    }
+}
+
+static void slice_list(Kernel *kernel)
+{
+    Slicer *slicer = slicer_new(kernel, &kernel->list, 0);
+    FOR_ITEMS (Stmt, stmt, kernel->statements) {
+        const Entry *entry = facts_of(kernel, stmt)->entry;
+        if (!entry)
+            continue;
+        slice_compute(slicer, stmt, NULL);
+        list_value(kernel, slicer, entry->value);
+        if (entry->operand)
+            entry->operand->flags |= __splift_operand | __splift_strict | __splift_surveyed;
+        if (kernel->product == __splift_scatters)
+            entry->target->flags |= __splift_target | __splift_surveyed;
+        FOR_ITEMS (const Stmt, other, kernel->statements)
+            FOR_ITEMS (Use, use, facts_of(kernel, other)->uses)
+                if (use->access == entry->operand || (use->access == entry->target && other == stmt))
+                    slice_use(slicer, use);
+    }
+}
+
+void find_product(Kernel *kernel, const char *matrix_name)
+{
+    FOR_ITEMS (Stmt, stmt, kernel->statements) {
+        Facts *facts = facts_of(kernel, stmt);
+        facts->entry = entry_of(kernel, stmt, matrix_name);
+        if (facts->entry &&
+            (!kernel->accumulation ||
+             (facts->in_inner_loop && !facts_of(kernel, kernel->accumulation)->in_inner_loop)))
+            kernel->accumulation = stmt;
+    }
+    if (kernel->accumulation) {
+        kernel->real = kernel->accumulation->value->type;
+        kernel->product = is_gather(kernel)    ? __splift_gathers
+                          : is_scatter(kernel) ? __splift_scatters
+                                               : __splift_no_product;
+    }
+    if (kernel->product) {
+        slice_list(kernel);
+        return;
+    }
+    FOR_ITEMS (const Stmt, stmt, kernel->statements)
+        facts_of(kernel, stmt)->entry = NULL;
+}

@@ -1,0 +1,67 @@
+/* Recognises, exactly, a loop that only keeps the best of what it sees: `if (key > best) best = key, where =
+   i`. The winner of such a loop is the winner among the winners of its parts. */
+#include "speculate/kernel.h"
+
+/* The test under which `next` takes a new value, with `*found` that value. */
+static Expr *condition_of(Arena *arena, const Var *var, Expr *next, Expr **found)
+{
+    for (int side = 1; side <= 2 && next->kind == EX_SELECT; side++) {
+        if (next->arg[side]->kind == EX_VAR && next->arg[side]->var == var) {
+            *found = next->arg[3 - side];
+            return side == 2 ? next->arg[0] : expr_not(arena, next->arg[0]);
+        }
+    }
+    return NULL;
+}
+
+/* After it is taken, the state's side of the comparison must be the key that won. */
+static bool compares_key_with_state(Kernel *kernel, Expr *test, GHashTable *found)
+{
+    bool is_negated = false;
+    for (; test->op == OP_NOT; test = test->arg[0])
+        is_negated = !is_negated;
+    if (test->op < OP_LT || test->op > OP_GE)
+        return false;
+    int side = expr_uses_any(test->arg[0], found) ? 1 : 0;
+    Expr *key = test->arg[side];
+    kernel->key = is_negated && type_is_floating(key->type) ? key : NULL;
+    g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
+    expr_collect_vars(test->arg[!side], read);
+    FOR_ITEMS (const Scalar, scalar, kernel->scalars)
+        if (scalar->role == SCALAR_INDUCTION && g_hash_table_contains(read, scalar->var))
+            return false;
+    return !expr_uses_any(key, found) &&
+           expr_equal(expr_substitute(kernel->arena, test->arg[!side], found), key);
+}
+
+bool find_search(Kernel *kernel, const GPtrArray *carried)
+{
+    const Scalar *first = carried->pdata[0];
+    Expr *value, *beats = condition_of(kernel->arena, first->var,
+                                       g_hash_table_lookup(kernel->next, first->var), &value);
+    FOR_ITEMS (const Access, access, kernel->accesses)
+        if (access->flags & __splift_writes)
+            return false;
+    if (!beats || kernel->sum_count || kernel->traits & __splift_nested || !is_known(kernel, beats))
+        return false;
+    g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
+    FOR_ITEMS (const Scalar, scalar, kernel->scalars) {
+        Expr *next = scalar->role == SCALAR_PRIVATE ? g_hash_table_lookup(kernel->next, scalar->var) : NULL;
+        if (next && expr_equal(condition_of(kernel->arena, scalar->var, next, &value), beats) &&
+            is_known(kernel, value) && (list_has(carried, scalar) || !is_local_to(scalar->var, kernel->loop)))
+            g_hash_table_insert(found, scalar->var, value);
+        else if (list_has(carried, scalar))
+            return false;
+    }
+    FOR_ITEMS (const Scalar, scalar, kernel->scalars)
+        if (expr_uses_any(g_hash_table_lookup(found, scalar->var), found))
+            return false;
+    if (!compares_key_with_state(kernel, beats, found))
+        return false;
+    FOR_ITEMS (Scalar, scalar, kernel->scalars)
+        if (scalar->role != SCALAR_ADDRESS && (scalar->found = g_hash_table_lookup(found, scalar->var)))
+            scalar->role = SCALAR_SEARCHED;
+    kernel->beats = beats;
+    kernel->order = __splift_search;
+    return true;
+}

@@ -1,0 +1,316 @@
+/* Checks that a loop is made of what generated code can repeat exactly, and counts its iterations. */
+#include "recognizer/libc.h"
+#include "speculate/kernel.h"
+
+#include <string.h>
+
+enum { MAX_STATEMENTS = 600, MAX_EXPRESSION = 2000 };
+
+bool refuse(Kernel *kernel, Span where, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *why = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!kernel->refusal)
+        kernel->refusal = where.source
+                              ? arena_printf(kernel->arena, "%s (line %d)", why, span_place(where).line)
+                              : arena_printf(kernel->arena, "%s", why);
+    return false;
+}
+
+Facts *facts_of(const Kernel *kernel, const Stmt *stmt)
+{
+    return g_hash_table_lookup(kernel->facts, stmt);
+}
+
+/* Compilers may swap the operands of fmax and fmin, which decides the sign of a zero. */
+static bool is_unrepeatable(const Expr *expr, G_GNUC_UNUSED void *context)
+{
+    const char *family = expr->kind == EX_MATH ? libc_math_family(expr->text) : "";
+    return expr->kind == EX_OPAQUE || expr->type == TYPE_OTHER || expr->is_volatile ||
+           expr->size > MAX_EXPRESSION || strcmp(family, "fmax") == 0 || strcmp(family, "fmin") == 0;
+}
+
+static bool is_unsupported(Stmt *stmt, void *context)
+{
+    Kernel *kernel = context;
+    if (stmt->kind == ST_CALL)
+        return !refuse(kernel, stmt->span, "it calls %s",
+                       stmt->name ? stmt->name : "a function through a pointer");
+    if (stmt->kind == ST_OPAQUE)
+        return !refuse(kernel, stmt->span, "it holds %s", stmt->name);
+    if (stmt->kind != ST_ASSIGN && stmt->kind != ST_IF && stmt->kind != ST_LOOP && stmt->kind != ST_BREAK)
+        return !refuse(kernel, stmt->span, "a jump leads out of it or into it");
+    const Expr *expr = expr_find(stmt->value, is_unrepeatable, NULL);
+    if (!expr && !(expr = expr_find(stmt->target, is_unrepeatable, NULL)))
+        return false;
+    if (expr->kind == EX_MATH)
+        return !refuse(kernel, stmt->span, "the result of %s for two zeros is the compiler's choice",
+                       expr->text);
+    return !refuse(
+        kernel, stmt->span,
+        "it uses a bit-field, a volatile or packed object, or a type that splift does not compute with");
+}
+
+static bool is_lazy_load(const Expr *expr, G_GNUC_UNUSED void *context)
+{
+    return expr->kind == EX_SELECT &&
+           (expr_has_kind(expr->arg[1], EX_LOAD) || expr_has_kind(expr->arg[2], EX_LOAD));
+}
+
+static Stmt *spell_out_choices(Arena *arena, Stmt *list);
+
+/* Moves each choice between loads into a branch in `out`, so that a statement makes all of its loads. */
+static Expr *without_choices(Arena *arena, Expr *expr, const Stmt *stmt, Block *out)
+{
+    if (!expr_find(expr, is_lazy_load, NULL))
+        return expr;
+    if (!is_lazy_load(expr, NULL)) {
+        Expr copy = *expr;
+        for (int i = 0; i < MAX_OPERANDS && expr->arg[i]; i++)
+            copy.arg[i] = without_choices(arena, expr->arg[i], stmt, out);
+        return expr_new(arena, copy);
+    }
+    Expr *chosen = expr_var(arena, NEW(arena, Var, .name = "%chosen", .type = expr->type));
+    Stmt *branch = NEW(arena, Stmt, .kind = ST_IF, .value = expr->arg[0], .span = stmt->span);
+    branch->body =
+        NEW(arena, Stmt, .kind = ST_ASSIGN, .target = chosen, .value = expr->arg[1], .span = stmt->span);
+    branch->other =
+        NEW(arena, Stmt, .kind = ST_ASSIGN, .target = chosen, .value = expr->arg[2], .span = stmt->span);
+    block_append(out, spell_out_choices(arena, branch));
+    return chosen;
+}
+
+static Stmt *spell_out_choices(Arena *arena, Stmt *list)
+{
+    Block out = {0};
+    for (Stmt *stmt = list, *next; stmt; stmt = next) {
+        next = g_steal_pointer(&stmt->next);
+        stmt->value = without_choices(arena, stmt->value, stmt, &out);
+        stmt->target = without_choices(arena, stmt->target, stmt, &out);
+        stmt->body = spell_out_choices(arena, stmt->body);
+        stmt->other = spell_out_choices(arena, stmt->other);
+        block_append(&out, stmt);
+    }
+    return out.first;
+}
+
+typedef struct {
+    Arena *arena;
+    const Expr *cell;
+    Var *var;
+} Promotion;
+
+static bool is_cell(const Expr *expr, void *promotion)
+{
+    return expr_equal(expr, ((Promotion *)promotion)->cell);
+}
+
+static Expr *promoted(Expr *expr, void *context)
+{
+    Promotion *promotion = context;
+    return is_cell(expr, promotion) ? expr_var(promotion->arena, promotion->var) : expr;
+}
+
+static bool reads_cell(Stmt *stmt, void *promotion)
+{
+    return stmt_find_read(stmt, is_cell, promotion) != NULL;
+}
+
+static bool stores_to_fixed_place(Stmt *stmt, void *assigned)
+{
+    return stmt_is_store(stmt) && !expr_uses_any(stmt->target, assigned);
+}
+
+/* `*total += ...` is a variable that lives behind a pointer, if every iteration touches it. */
+static bool promote_cells(Kernel *kernel)
+{
+    g_autoptr(GHashTable) assigned = g_hash_table_new(NULL, NULL);
+    stmts_collect_assigned(kernel->loop, assigned);
+    for (const Stmt *store; (store = stmts_find(kernel->loop->body, stores_to_fixed_place, assigned));) {
+        Promotion promotion = {kernel->arena, store->target, NULL};
+        bool is_certain = false;
+        FOR_STMTS (stmt, kernel->loop->body)
+            is_certain |=
+                expr_find(stmt->value, is_cell, &promotion) || expr_equal(stmt->target, store->target);
+        if (!is_certain || stmts_find(kernel->loop->other, reads_cell, &promotion))
+            return refuse(kernel, store->span, "some iterations write one and the same element of %s",
+                          store->target->array);
+        promotion.var = NEW(kernel->arena, Var, .name = span_text(kernel->arena, store->target->span),
+                            .type = store->target->type, .storage = STORAGE_GLOBAL, .exposed = true,
+                            .home = store->target->arg[0]);
+        g_hash_table_add(assigned, promotion.var);
+        kernel->loop->body = stmts_copy(kernel->arena, kernel->loop->body, promoted, &promotion);
+    }
+    return true;
+}
+
+static void index_statements(Kernel *kernel, Stmt *list, Stmt *parent, bool in_inner_loop, bool is_certain)
+{
+    FOR_STMTS (stmt, list) {
+        Facts *facts = NEW(kernel->arena, Facts, parent, (int)kernel->statements->len, 0, in_inner_loop,
+                           is_certain, arena_list(kernel->arena));
+        g_hash_table_insert(kernel->facts, stmt, facts);
+        g_ptr_array_add(kernel->statements, stmt);
+        if (stmt->kind == ST_LOOP) /* its first clause runs whenever the loop is reached */
+            index_statements(kernel, stmt->other, parent, in_inner_loop, is_certain);
+        index_statements(kernel, stmt->body, stmt, in_inner_loop || stmt->kind == ST_LOOP, false);
+        if (stmt->kind == ST_IF)
+            index_statements(kernel, stmt->other, stmt, in_inner_loop, false);
+        facts->last = (int)kernel->statements->len - 1;
+    }
+}
+
+static bool find_exit(Kernel *kernel)
+{
+    FOR_ITEMS (Stmt, stmt, kernel->statements) {
+        const Facts *facts = facts_of(kernel, stmt);
+        kernel->traits |= stmt->kind == ST_LOOP ? __splift_nested : 0;
+        if (stmt->kind != ST_BREAK || facts->in_inner_loop)
+            continue;
+        Stmt *test = facts->parent;
+        if (kernel->exit || !test || test->body != stmt || test->other || facts_of(kernel, test)->parent)
+            return refuse(kernel, stmt->span, "it may end early");
+        kernel->exit = test;
+    }
+    kernel->traits |= kernel->exit != kernel->loop->body ? __splift_has_tail : 0;
+    return kernel->exit || refuse(kernel, kernel->loop->span, "it has no test that ends it");
+}
+
+Expr *at_iteration(const Kernel *kernel, Expr *closed, Expr *iteration)
+{
+    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(values, kernel->iteration, iteration);
+    return expr_substitute(kernel->arena, closed, values);
+}
+
+Expr *before_first_clause(const Kernel *kernel, Expr *closed)
+{
+    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
+    FOR_STMTS (stmt, kernel->loop->other)
+        g_hash_table_insert(values, stmt->target->var, expr_substitute(kernel->arena, stmt->value, values));
+    return expr_substitute(kernel->arena, closed, values);
+}
+
+/* What one iteration adds to an affine form, if that is a constant. */
+static bool constant_step(const Kernel *kernel, const Expr *closed, int64_t *step)
+{
+    int64_t left = 0, right = 0;
+    *step = closed->kind == EX_VAR && closed->var == kernel->iteration;
+    if (!closed->arg[0] || is_invariant(kernel, closed))
+        return true;
+    if (!constant_step(kernel, closed->arg[0], &left) ||
+        (closed->arg[1] && !constant_step(kernel, closed->arg[1], &right)))
+        return false;
+    if (closed->op == OP_MUL) {
+        const Expr *factor = closed->arg[left != 0];
+        return factor->kind == EX_INT && !__builtin_mul_overflow(left + right, factor->value, step) &&
+               ABS(*step) < INT32_MAX;
+    }
+    *step = closed->op == OP_SUB ? left - right : closed->op == OP_NEG ? -left : left + right;
+    return closed->op != OP_SHL;
+}
+
+/* Brings the test for going on into the form `counter OP bound`. */
+static bool split_test(Kernel *kernel, Expr *stops, Op *op, Expr **bound)
+{
+    bool goes_on = false;
+    for (; stops->op == OP_NOT; stops = stops->arg[0])
+        goes_on = !goes_on;
+    bool compares = op_compares(stops->op);
+    kernel->counter = compares ? stops->arg[0] : stops;
+    *bound = compares ? stops->arg[1] : expr_int(kernel->arena, stops->type, 0);
+    *op = compares ? stops->op : OP_NE;
+    *op = goes_on ? *op : op_negated(*op);
+    if (is_invariant(kernel, kernel->counter)) {
+        Expr *moving = *bound;
+        *bound = kernel->counter;
+        kernel->counter = moving;
+        *op = op_mirrored(*op);
+    }
+    return is_invariant(kernel, *bound) && is_affine(kernel, kernel->counter) &&
+           constant_step(kernel, kernel->counter, &kernel->counter_step);
+}
+
+/* The count is a guess that the generated code checks against the user's own test, in its own types. */
+static bool count_trips(Kernel *kernel, Expr *stops)
+{
+    Arena *arena = kernel->arena;
+    Op op;
+    Expr *bound;
+    bool is_split = split_test(kernel, stops, &op, &bound);
+    int64_t step = kernel->counter_step;
+    if (!is_split || step == 0 ||
+        (op != OP_NE && (step > 0 ? op != OP_LT && op != OP_LE : op != OP_GT && op != OP_GE)))
+        return refuse(kernel, kernel->exit->span, "its number of iterations is not known when it starts");
+    Expr *ends[] = {
+        expr_cast(arena, TYPE_U64, at_iteration(kernel, kernel->counter, expr_int(arena, TYPE_I64, 0))),
+        expr_cast(arena, TYPE_U64, bound)};
+    Expr *distance = expr_binary(arena, OP_SUB, TYPE_U64, ends[step > 0], ends[step < 0]);
+    distance = expr_binary(arena, OP_ADD, TYPE_U64, distance,
+                           expr_int(arena, TYPE_U64, ABS(step) - (op != OP_LE && op != OP_GE)));
+    kernel->trips = expr_cast(arena, TYPE_I64, distance);
+    if (ABS(step) > 1)
+        kernel->trips =
+            expr_binary(arena, OP_DIV, TYPE_I64, kernel->trips, expr_int(arena, TYPE_I64, ABS(step)));
+    kernel->goes_on = expr_not(arena, stops);
+    return true;
+}
+
+static bool may_fault(const Expr *expr, void *context)
+{
+    const Use *use =
+        expr->kind == EX_LOAD ? g_hash_table_lookup(((Kernel *)context)->use_of_closed, expr) : NULL;
+    return expr->op == OP_DIV || expr->op == OP_REM || (use && !(use->access->flags & __splift_certain));
+}
+
+/* An affine address is worked out ahead, so it may read only what the first iteration is sure to. */
+static void mark_affine(Kernel *kernel)
+{
+    FOR_ITEMS (Access, access, kernel->accesses)
+        if (is_affine(kernel, access->address) &&
+            (access->flags & __splift_certain || !expr_find(access->address, may_fault, kernel)))
+            access->flags |= __splift_affine;
+}
+
+static bool has_plain_first_clause(Kernel *kernel)
+{
+    bool sets_exposed = false;
+    FOR_STMTS (stmt, kernel->loop->other) {
+        if (stmt->kind != ST_ASSIGN || stmt_is_store(stmt) ||
+            (sets_exposed && expr_has_kind(stmt->value, EX_LOAD)))
+            return refuse(kernel, stmt->span, "its first clause does more than set variables");
+        sets_exposed |= stmt->target->var->exposed;
+    }
+    return true;
+}
+
+Kernel *kernel_new(Arena *arena, const Function *function, const Stmt *loop)
+{
+    Kernel *kernel = NEW(arena, Kernel, arena, function, .statements = arena_list(arena),
+                         .accesses = arena_list(arena), .scalars = arena_list(arena),
+                         .iteration = NEW(arena, Var, .name = "%iteration", .type = TYPE_I64));
+    GHashTable **tables[] = {&kernel->facts,   &kernel->scalar_of,     &kernel->address_of,
+                             &kernel->varying, &kernel->use_of_closed, &kernel->next};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        *tables[i] = arena_table(arena, NULL, NULL);
+    if (loop->from_goto || stmts_count(loop->body) > MAX_STATEMENTS) {
+        refuse(kernel, (Span){0}, loop->from_goto ? "it is made of a label and a goto" : "it is too long");
+        return kernel;
+    }
+    kernel->loop = stmt_copy(arena, loop, NULL, NULL);
+    if (stmts_find(kernel->loop, is_unsupported, kernel) || !has_plain_first_clause(kernel))
+        return kernel;
+    kernel->loop->body = spell_out_choices(arena, kernel->loop->body);
+    if (!promote_cells(kernel))
+        return kernel;
+    index_statements(kernel, kernel->loop->body, NULL, false, true);
+    if (!find_exit(kernel))
+        return kernel;
+    Expr *stops;
+    find_closed_forms(kernel, &stops);
+    if (count_trips(kernel, stops))
+        mark_affine(kernel);
+    return kernel;
+}

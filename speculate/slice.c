@@ -1,0 +1,192 @@
+/* Cuts the inspectors out of the body. A slice follows the loop's own control, so that it reads nothing that
+   the loop would not. What decides addresses and control is marked, to be watched for changes. */
+#include "speculate/kernel.h"
+
+/* Why a value is needed: to decide the structure; only as the base of an address; or as data. */
+typedef enum { AS_STRUCTURE, AS_BASE, AS_DATA, NEED_COUNT } Need;
+
+struct Slicer {
+    Kernel *kernel;
+    Slice *slice;
+    unsigned mark;
+    GHashTable *needed[NEED_COUNT]; /* Scalars */
+    GHashTable *reached;
+};
+
+Slicer *slicer_new(Kernel *kernel, Slice *slice, unsigned mark)
+{
+    Slicer *slicer = NEW(kernel->arena, Slicer, kernel, slice, mark);
+    GHashTable **tables[] = {&slice->statements,
+                             &slice->conditions,
+                             &slice->uses,
+                             &slicer->reached,
+                             &slicer->needed[AS_STRUCTURE],
+                             &slicer->needed[AS_BASE],
+                             &slicer->needed[AS_DATA]};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        *tables[i] = arena_table(kernel->arena, NULL, NULL);
+    return slicer;
+}
+
+bool slice_has(const Slice *slice, const Stmt *stmt)
+{
+    return g_hash_table_contains(slice->statements, stmt);
+}
+
+static void need_expr(Slicer *slicer, Stmt *stmt, const Expr *expr, Need need);
+
+static bool is_within(const Kernel *kernel, const Stmt *stmt, const Stmt *outer)
+{
+    int position = facts_of(kernel, stmt)->position;
+    return facts_of(kernel, outer)->position < position && position <= facts_of(kernel, outer)->last;
+}
+
+/* Whether anything of a branch's arm shows after it. */
+static bool has_lasting_effect(const Kernel *kernel, const Stmt *branch)
+{
+    FOR_ITEMS (const Stmt, stmt, kernel->statements) {
+        const Var *var = stmt_assigned(stmt);
+        if (!is_within(kernel, stmt, branch))
+            continue;
+        const Stmt *loop = facts_of(kernel, stmt)->parent;
+        while (loop && loop->kind != ST_LOOP)
+            loop = facts_of(kernel, loop)->parent;
+        if (stmt->kind == ST_BREAK && !is_within(kernel, loop, branch))
+            return true;
+        if (!var || type_is_floating(var->type))
+            continue;
+        const Scalar *scalar = g_hash_table_lookup(kernel->scalar_of, var);
+        FOR_ITEMS (const Stmt, reader, kernel->statements)
+            if (scalar->role == SCALAR_RUNNING || scalar->late >= 0 ||
+                (!is_within(kernel, reader, branch) && stmt_reads(reader, var)))
+                return true;
+    }
+    return false;
+}
+
+void slice_decide(Slicer *slicer, Stmt *branch)
+{
+    Kernel *kernel = slicer->kernel;
+    if (!g_hash_table_add(slicer->slice->conditions, branch))
+        return;
+    g_hash_table_add(slicer->slice->statements, branch);
+    Dependence dependence = dependence_of(kernel, branch, branch->value);
+    facts_of(kernel, branch)->is_skippable =
+        dependence == ON_DATA && !branch->other && !has_lasting_effect(kernel, branch);
+    if (dependence == ON_RESULTS && slicer->mark)
+        refuse(kernel, branch->span, "which elements it touches depends on what it computes");
+    slice_compute(slicer, branch, NULL);
+    need_expr(slicer, branch, branch->value, dependence == ON_STRUCTURE ? AS_STRUCTURE : AS_DATA);
+}
+
+static void keep_loop(Slicer *slicer, Stmt *loop)
+{
+    Kernel *kernel = slicer->kernel;
+    if (!g_hash_table_add(slicer->slice->statements, loop))
+        return;
+    slice_compute(slicer, loop, NULL);
+    FOR_ITEMS (Stmt, stmt, kernel->statements) {
+        const Stmt *owner = stmt;
+        while (owner && (owner == stmt || owner->kind != ST_LOOP))
+            owner = facts_of(kernel, owner)->parent;
+        if (stmt->kind == ST_BREAK && owner == loop) {
+            g_hash_table_add(slicer->slice->statements, stmt);
+            slice_compute(slicer, stmt, NULL);
+        }
+    }
+}
+
+/* What is really executed needs every branch around it decided. */
+void slice_compute(Slicer *slicer, Stmt *stmt, const Expr *expr)
+{
+    Stmt *parent = facts_of(slicer->kernel, stmt)->parent;
+    if (parent)
+        (parent->kind == ST_LOOP ? keep_loop : slice_decide)(slicer, parent);
+    if (expr)
+        need_expr(slicer, stmt, expr, AS_DATA);
+}
+
+/* Noting an address touches nothing, so a branch on data around it need not be decided: both arms count. */
+void slice_reach(Slicer *slicer, Stmt *stmt)
+{
+    Stmt *parent = facts_of(slicer->kernel, stmt)->parent;
+    if (stmt->kind == ST_LOOP) {
+        keep_loop(slicer, stmt);
+    } else if (parent && parent->kind == ST_IF &&
+               dependence_of(slicer->kernel, parent, parent->value) != ON_STRUCTURE) {
+        g_hash_table_add(slicer->slice->statements, parent);
+        slice_reach(slicer, parent);
+    } else {
+        slice_compute(slicer, stmt, NULL);
+    }
+}
+
+static void need_scalar(Slicer *slicer, Scalar *scalar, Need need)
+{
+    if (!g_hash_table_add(slicer->needed[need], scalar))
+        return;
+    if (need == AS_STRUCTURE && !(scalar->flags & __splift_pattern))
+        scalar->flags |= slicer->mark;
+    FOR_ITEMS (Stmt, stmt, scalar->assignments) {
+        g_hash_table_add(slicer->slice->statements, stmt);
+        slice_compute(slicer, stmt, NULL);
+        if (need != AS_DATA && slicer->mark &&
+            dependence_of(slicer->kernel, stmt, stmt->value) != ON_STRUCTURE)
+            refuse(slicer->kernel, stmt->span,
+                   "which elements it touches depends on values that it computes or changes");
+        need_expr(slicer, stmt, stmt->value, need);
+    }
+}
+
+void slice_scalar(Slicer *slicer, Var *var)
+{
+    need_scalar(slicer, scalar_of(slicer->kernel, var), AS_STRUCTURE);
+}
+
+static void need_address(Slicer *slicer, Stmt *stmt, const Expr *load)
+{
+    const Access *access = access_of(slicer->kernel, stmt, load);
+    if (slicer->mark && dependence_of(slicer->kernel, stmt, load->arg[0]) != ON_STRUCTURE)
+        refuse(slicer->kernel, load->span,
+               "where it accesses %s depends on values that it computes or changes", access->name);
+    need_expr(slicer, stmt, load->arg[0], access->base ? AS_BASE : AS_STRUCTURE);
+}
+
+static void need_expr(Slicer *slicer, Stmt *stmt, const Expr *expr, Need need)
+{
+    Kernel *kernel = slicer->kernel;
+    if (expr->kind == EX_VAR) {
+        need_scalar(slicer, scalar_of(kernel, expr->var), need);
+    } else if (expr->kind == EX_ADDRESS) {
+        need_scalar(slicer, g_hash_table_lookup(kernel->address_of, expr->var), need);
+    } else if (expr->kind == EX_LOAD) {
+        Access *access = access_of(kernel, stmt, expr);
+        if (need == AS_STRUCTURE && slicer->mark && !(access->flags & __splift_pattern))
+            access->flags |= slicer->mark | __splift_strict | __splift_surveyed;
+        slice_compute(slicer, stmt, NULL);
+        need_address(slicer, stmt, expr);
+    } else {
+        for (int i = 0; i < MAX_OPERANDS && expr->arg[i]; i++)
+            need_expr(slicer, stmt, expr->arg[i],
+                      need == AS_BASE && !(expr->op == OP_ADD && expr->type == TYPE_PTR && i == 0)
+                          ? AS_STRUCTURE
+                          : need);
+    }
+}
+
+void slice_use(Slicer *slicer, Use *use)
+{
+    if (!g_hash_table_add(slicer->slice->uses, use))
+        return;
+    slice_reach(slicer, use->stmt);
+    need_address(slicer, use->stmt, use->load);
+}
+
+bool slice_needs_running(const Slicer *slicer)
+{
+    FOR_ITEMS (const Scalar, scalar, slicer->kernel->scalars)
+        for (int need = 0; need < NEED_COUNT; need++)
+            if (scalar->role == SCALAR_RUNNING && g_hash_table_contains(slicer->needed[need], scalar))
+                return true;
+    return false;
+}
