@@ -140,8 +140,7 @@ static bool is_opted_out(const Analysis *analysis, const Idiom *idiom)
                 : line <= span_end_line(span))
             return true;
     }
-    return text->is_off ||
-           texts_get(analysis->texts, source_place(span.source, span.source->length).file)->is_off;
+    return text->is_off || texts_get(analysis->texts, analysis->compilation->path)->is_off;
 }
 
 static const char *users_objection(const Analysis *analysis, const Idiom *idiom)

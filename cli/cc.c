@@ -67,7 +67,7 @@ static const char *run_analyser(const Wrapper *wrapper, const Source *source)
     if (output < 0 || messages < 0 || write(input, source->text, source->length) != (ssize_t)source->length)
         return NULL;
     GPtrArray *words = arena_list(arena);
-    WORDS_ADD(words, wrapper->home->analyser, "lift", shared_name(arena, input));
+    WORDS_ADD(words, wrapper->home->analyser, "lift", shared_name(arena, input), source->path);
     g_ptr_array_extend(words, wrapper->own_options, NULL, NULL);
     WORDS_ADD(words, "--");
     words_add(words, (const char *const *)wrapper->flags);

@@ -10,5 +10,6 @@ int rewrite_main(Arena *arena, const Run *run, GError **error);
 int explain_main(Arena *arena, const Run *run, GError **error);
 int dump_main(Arena *arena, const Run *run, GError **error);
 
-/* For `splift cc`: reads preprocessed text, and prints it edited, or nothing. Says on stderr what it did. */
+/* For `splift cc`: takes a file of preprocessed text and the path of its source, and prints the text edited,
+ * or nothing. Says on stderr what it did. */
 int lift_main(Arena *arena, const Run *run, GError **error);

@@ -32,10 +32,11 @@ static void lift(void *item, void *status)
 
 int lift_main(Arena *arena, const Run *run, GError **error)
 {
-    const char *path = run->options->paths[0];
+    const char *input = run->options->paths[0],
+               *path = input && run->options->paths[1] ? run->options->paths[1] : input;
     g_autofree char *text = NULL;
     gsize length;
-    if (!path || !g_file_get_contents(path, &text, &length, error))
+    if (!input || !g_file_get_contents(input, &text, &length, error))
         return EXIT_TROUBLE;
     setrlimit(RLIMIT_CPU, &(struct rlimit){MAX_CPU_SECONDS, MAX_CPU_SECONDS});
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});

@@ -97,6 +97,19 @@ static const char *quoting(Arena *arena, const Site *site)
                         parameters, parameters, span_text(arena, site->plan->idiom->loop->span));
 }
 
+/* The same string, spelt so that a search and replace which changes the loop does not change it too. */
+static const char *in_escapes(Arena *arena, const char *text, Token literal)
+{
+    enum { PIECE = 24 };
+    g_autoptr(GString) out = g_string_new("\"");
+    for (uint32_t at = literal.begin + 1, count = 0; at + 1 < literal.end; at++, count++) {
+        at += text[at] == '\\';
+        g_string_append_printf(out, "%s\\%o", count && count % PIECE == 0 ? "\" \"" : "",
+                               (unsigned char)text[at]);
+    }
+    return arena_printf(arena, "%s\"", out->str);
+}
+
 /* Reads what `quoting` showed. Returns null if a name of the loop is a macro, which the generated code would
    expand once too often. */
 static const char *quoted_text(Arena *arena, const Source *shown, uint32_t offset, Span loop)
@@ -112,7 +125,7 @@ static const char *quoted_text(Arena *arena, const Source *shown, uint32_t offse
     }
     Token literal = source_token(shown, token.end);
     return token_is(shown->text, token, PROBE_END) && literal.kind == TOKEN_LITERAL
-               ? span_text(arena, (Span){shown, literal.begin, literal.end})
+               ? in_escapes(arena, shown->text, literal)
                : NULL;
 }
 

@@ -200,7 +200,7 @@ static const char *locate(const Locator *locator, Site *site)
     site->begin = find_begin(locator, span.begin);
     site->end = end->at == span.end ? end->offset : 0;
     if (!site->begin || site->end <= site->begin)
-        return strcmp(span_place(span).file, source_place(source, source->length).file) != 0
+        return strcmp(span_place(span).file, source->path) != 0
                    ? "it stands in an included file"
                    : "it is only a part of what a macro stands for";
     if (holds_directive(locator->original, site->begin, site->end))

@@ -21,7 +21,8 @@ int main(void)
     }
     product(&m, x, y);
     product(&m, y, x);
+    product(&m, x, y);
     for (i = 0; i < N; i++)
-        printf("%.17g\n", (double)x[i]);
+        printf("%.17g\n", (double)y[i]);
     return 0;
 }

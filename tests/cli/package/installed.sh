@@ -30,7 +30,8 @@ cmake --build cmake
 for program in wrapped shared static; do runs_fast_as cmake/$program ./plain; done
 
 export PKG_CONFIG_PATH=$(dirname "$(find "$PWD/prefix" -name splift.pc)")
-cc main.c rewritten.c $(pkg-config --cflags --libs splift) -Wl,-rpath,"$PKG_CONFIG_PATH/.." -o configured
+cc main.c rewritten.c $(pkg-config --define-variable=prefix="$PWD/prefix" --cflags --libs splift) \
+    -Wl,-rpath,"$PKG_CONFIG_PATH/.." -o configured
 runs_fast_as ./configured ./plain
 
 # The manual and the completion know every option.

@@ -6,7 +6,7 @@ printf '%s\n' '{"file": "../src/<b>a&b\".c", "line": 11, "calls": 3, "fast": 2, 
     '{"file": "other.c", "line": 11, "calls": 9}' >profile
 splift report --format=html --profile profile "$name" >page
 iconv -f utf-8 -t utf-8 page >/dev/null
-for markup in '<script' '<img' '<b>a&' 'http'; do lacks page "$markup"; done
+for markup in '<script' '<img' '<b>a&' '://'; do lacks page "$markup"; done
 has page '&lt;/pre&gt;&lt;script&gt;'
 has page '1.25 s, 3 of 4 calls fast; otherwise: &lt;img'
 has page '<b title="the dot product'
