@@ -1,4 +1,4 @@
-/** IRREGULAR: a loop of no other concept whose subscripts are indirect
+/** IRREGULAR: a counted loop of no other concept whose subscripts are indirect
     Kessler's conservative variant: an inspector finds the iterations that depend on each other. */
 #include "concepts.h"
 

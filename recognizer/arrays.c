@@ -81,6 +81,12 @@ static const char *without_parentheses(Arena *arena, const char *name)
     return name;
 }
 
+static bool is_plain_path(const char *name)
+{
+    const char *bracket = strchr(name, '[');
+    return !strpbrk(name, "(&*") && (!bracket || bracket[1] == ']');
+}
+
 /* A pointer that the nest sets itself, or a callee's parameter, gives way to what it was set from. */
 const char *array_name(Nest *nest, const Term *access)
 {
@@ -88,8 +94,10 @@ const char *array_name(Nest *nest, const Term *access)
     bool is_load = access->kind == TERM_LOAD;
     if (!is_load && !is_array_term(access))
         return base->name + (base->name[0] == '&');
-    if (is_load && (!base || base->name[0] == '%' || base == written_base(access->origin)))
-        return without_parentheses(nest->arena, access->origin->array);
+    const char *written = is_load ? without_parentheses(nest->arena, access->origin->array) : NULL;
+    if (written &&
+        (!base || base->name[0] == '%' || (base == written_base(access->origin) && is_plain_path(written))))
+        return written;
     const Term *root = array_root(nest, access);
     const char *name = array_name(nest, root);
     if (!access->id)

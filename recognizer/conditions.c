@@ -100,6 +100,8 @@ static bool keeps_its_factors(Match *match)
 static bool is_irregular(Match *match)
 {
     bool stores = false, is_indexed = false;
+    if (!match->nest->root->index)
+        return false;
     FOR_ITEMS (const Effect, effect, match->nest->effects) {
         if (effect->loop->depth > 1)
             return false;

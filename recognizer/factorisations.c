@@ -43,6 +43,21 @@ static bool is_flat(Nest *nest, const Term *load)
     return root && !is_array_term(root);
 }
 
+static bool is_in_work_vector(Nest *nest, const Term *target)
+{
+    const Term *index = innermost_index(target);
+    return index && is_flat(nest, target) && term_factor_of(target->arg[0], index);
+}
+
+/* As in the update of a finished factor: a factorisation only reads the columns that it subtracts. */
+static bool rewrites_entry(const Nest *nest, const Term *entry)
+{
+    FOR_ITEMS (const Effect, effect, nest->effects)
+        if (effect->target == entry)
+            return true;
+    return false;
+}
+
 /* The nest fills the array itself, or the table of rows that it hangs from. */
 static bool is_produced(Nest *nest, const Term *load)
 {
@@ -145,7 +160,8 @@ static Elimination elimination_by(Nest *nest, const Effect *update, const Term *
 {
     const Loop *middle = update->loop->parent;
     bool is_in_matrix = array_of(nest, update->target) == array_of(nest, entry) ||
-                        (entry->id && entry->id == update->target->id && !is_flat(nest, entry));
+                        (entry->id && entry->id == update->target->id && !is_flat(nest, entry) &&
+                         !is_in_work_vector(nest, update->target));
     if (is_in_matrix && update->loop->row_of && walks_multipliers(nest, entry) && !loop_at(middle, 1)->row_of)
         return NO_ELIMINATION;
     if (is_in_matrix && !follows_pattern(update))
@@ -153,7 +169,8 @@ static Elimination elimination_by(Nest *nest, const Effect *update, const Term *
     if (is_in_matrix)
         return changes_structure(nest, middle) ? RIGHT_LOOKING : INCOMPLETE;
     bool walks_earlier_rows = (entry->loops | update->loop->row_of) >> middle->depth & 1U;
-    if (!walks_earlier_rows || !is_indirect(update->target) || appends_to_columns(nest, middle))
+    if (!walks_earlier_rows || !is_indirect(update->target) || appends_to_columns(nest, middle) ||
+        rewrites_entry(nest, entry))
         return NO_ELIMINATION;
     return may_drop(nest, update) ? INCOMPLETE : LEFT_LOOKING;
 }

@@ -156,3 +156,25 @@ void right_looking(int n, struct element **pivot)
             }
         }
 }
+struct complex { double re, im; };
+struct entry { double re, im; int row; struct entry *down; };
+void complex_lists(int n, struct entry **top, struct entry **pivot, struct complex *w)
+{
+    for (int j = 0; j < n; j++) { /* expect: LU_LEFT work=w[].re */
+        for (struct entry *u = top[j]; u->row < j; u = u->down)
+            for (struct entry *l = pivot[u->row]->down; l; l = l->down) {
+                w[l->row].re -= u->re * l->re - u->im * l->im;
+                w[l->row].im -= u->re * l->im + u->im * l->re;
+            }
+        for (struct entry *l = pivot[j]; l; l = l->down) l->re = w[l->row].re / w[j].re, l->im = w[l->row].im;
+    }
+}
+void updates_of_a_factor(int paths, int *from, int *to, int *lp, int *li, double *lx, double *w)
+{
+    for (int t = 0; t < paths; t++) /* expect: !LU_LEFT */
+        for (int j = from[t]; j < to[t]; j++)
+            for (int p = lp[j] + 1; p < lp[j + 1]; p++) {
+                w[li[p]] -= w[j] * lx[p];
+                lx[p] += w[li[p]] / lx[lp[j]];
+            }
+}

@@ -25,6 +25,8 @@ void moves(int n, int *ix, int *p, double *x, double *y, double f, struct point 
     for (int i = 0; i < n; i++) x[p[ix[i]]] += y[i]; /* expect: VXAADDSV */
     for (int i = 0; i < n; i++) x[ix[i]] *= y[i]; /* expect: !VXAADDSV */
     for (int i = 0; i < n; i++) { double t = x[i]; x[i] = x[ix[i]]; x[ix[i]] = t; } /* expect: !VGATHER */ /* expect: !VSCATTER */
+    for (int i = 0; i < n; i++) x[ix[i]] *= x[i]; /* expect: IRREGULAR */
+    while (ix[0] < n) x[ix[ix[0]++]] *= f; /* expect: !ANY */
     for (int i = 0; i < n; i++) x[i] = *ptr[i]; /* expect: !VXDOTV */
 }
 double reductions(int n, int *ix, double *x, double *y, struct stats *out, int *count)
