@@ -84,6 +84,11 @@ static Wrap *wrap_note(Arena *arena, const Note *note)
                                         [NOTE_WRITE] = "will_write(",
                                         [NOTE_FILL] = "will_fill(",
                                         [NOTE_SWAP] = "will_swap("};
+    if (note->kind == NOTE_STORE)
+        return NEW(arena, Wrap, note->span, "(*__extension__({ __auto_type __splift_p = &(",
+                   "); __splift_will_write((long)__splift_p, (long)__splift_p, (long)sizeof *__splift_p); "
+                   "__splift_p; }))",
+                   NULL);
     g_autoptr(GString) before = g_string_new(note->is_declaration ? "" : "{ ");
     Writer writer = {before, &(Kernel){.arena = arena}, 0, 0, IN_USER_CODE};
     if (note->condition)

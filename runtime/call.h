@@ -260,7 +260,8 @@ void verify_compare(const Site *site, const Code *code, const Slot *results) PRI
 
 /* trust.c */
 Stamp trust_now(void) PRIVATE(trust_now);
-bool trust_vouches(Stamp stamp, const Range *ranges, long count) PRIVATE(trust_vouches);
+typedef enum { KNOWN_UNTOUCHED, KNOWN_WRITTEN, NOT_KNOWN } Knowledge;
+Knowledge trust_knows(Stamp stamp, const Range *ranges, long count) PRIVATE(trust_knows);
 void trust_note_write(Range range, void *unused) PRIVATE(trust_note_write);
 bool trust_knows_distinct(Range indices, long size, Range *values) PRIVATE(trust_knows_distinct);
 

@@ -101,9 +101,13 @@ bool inputs_are_unchanged(Call *call, Inputs *inputs)
 {
     if (!inputs->ranges || !slots_agree(call, inputs) || !cells_and_bases_agree(call, inputs, true))
         return false;
-    if (!inputs->is_provable || !trust_vouches(inputs->stamp, inputs->ranges, inputs->range_count)) {
-        call->site->statistics.tests += inputs->watch && watch_compares(inputs->watch);
-        if (!inputs->watch || !watch_is_unchanged(inputs->watch))
+    Knowledge known =
+        inputs->is_provable ? trust_knows(inputs->stamp, inputs->ranges, inputs->range_count) : NOT_KNOWN;
+    if (known != KNOWN_UNTOUCHED) {
+        if (!inputs->watch || (known == KNOWN_WRITTEN && watch_compares(inputs->watch)))
+            return false;
+        call->site->statistics.tests += watch_compares(inputs->watch);
+        if (!watch_is_unchanged(inputs->watch))
             return false;
     }
     inputs->stamp = trust_now();

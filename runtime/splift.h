@@ -176,7 +176,8 @@ void __splift_trust(int);                   /* +1 before a statement, -1 after i
 void __splift_doubt(void);                  /* anything may have changed, unless a caller vouches */
 void __splift_forget(void);                 /* anything may have changed */
 void __splift_will_write(long, long, long); /* first and last element, and their size */
-void __splift_will_fill(long, long, long, long, long); /* the same, and their evenly spaced values' ends */
-void __splift_will_swap(long, long, long);             /* two elements, and their size */
+void __splift_will_fill(long, long, long, long, long,
+                        long);             /* also the ends of their evenly spaced values, and their number */
+void __splift_will_swap(long, long, long); /* two elements, and their size */
 
 #endif

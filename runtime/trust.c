@@ -1,6 +1,8 @@
 /* The run-time half of the dataflow proof: what this thread has announced that it writes. */
 #include "runtime/call.h"
 
+#include <stdlib.h>
+
 enum { LOGGED = 16, FACTS = 4 };
 
 typedef struct {
@@ -85,15 +87,16 @@ void __splift_will_write(long first, long last, long size)
     trust_note_write(between(first, last, size), NULL);
 }
 
-void __splift_will_fill(long first, long last, long size, long first_value, long last_value)
+void __splift_will_fill(long first, long last, long size, long first_value, long last_value, long count)
 {
     __splift_will_write(first, last, size);
     Fact *oldest = notes.facts;
     for (Fact *fact = notes.facts; fact < notes.facts + FACTS; fact++)
         oldest = fact->time < oldest->time ? fact : oldest;
     Range values = between(first_value, last_value, 1);
-    /* Distinct unless the step is zero, or the values do not fit their elements. */
-    if (first_value != last_value && (size == 8 || (values.begin >= 0 && values.end <= 1L << (8 * size - 1))))
+    /* Distinct unless it leaves gaps, the step is zero, or the values do not fit their elements. */
+    if (labs(last - first) == (count - 1) * size && values.end - values.begin >= count &&
+        (size == 8 || (values.begin >= 0 && values.end <= 1L << (8 * size - 1))))
         *oldest = (Fact){between(first, last, size), values, size, notes.time};
 }
 
@@ -116,15 +119,15 @@ Stamp trust_now(void)
     return notes.depth ? (Stamp){&notes, notes.time} : (Stamp){0};
 }
 
-bool trust_vouches(Stamp stamp, const Range *ranges, long count)
+Knowledge trust_knows(Stamp stamp, const Range *ranges, long count)
 {
     if (!notes.depth || stamp.thread != &notes || stamp.time < notes.horizon)
-        return false;
+        return NOT_KNOWN;
     for (const Write *write = notes.writes; write < notes.writes + LOGGED; write++)
         for (long i = 0; write->time > stamp.time && i < count; i++)
             if (meet(write->range, ranges[i]))
-                return false;
-    return true;
+                return KNOWN_WRITTEN;
+    return KNOWN_UNTOUCHED;
 }
 
 bool trust_knows_distinct(Range indices, long size, Range *values)

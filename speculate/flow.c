@@ -34,7 +34,9 @@ static Node *build(const Builder *builder, const Stmt *stmt, Node *after, Node *
     case ST_LOOP:
         g_hash_table_insert(builder->flow->loops, GUINT_TO_POINTER(stmt->span.begin), node);
         node->next[0] = build_list(builder, stmt->body, node, node, MIN(frequency * TRIPS, 1e12));
-        return node->first = build_list(builder, stmt->other, node, loop, frequency);
+        node->first = node_new(builder, NULL, loop, frequency);
+        node->first->next[0] = build_list(builder, stmt->other, node, loop, frequency);
+        return node->first;
     case ST_BREAK: node->next[0] = loop ? loop->after : after; break;
     case ST_RETURN: node->next[0] = builder->flow->exit; break;
     case ST_LABEL: g_hash_table_insert(builder->labels, (char *)stmt->name, node); /* fall through */

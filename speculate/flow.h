@@ -7,11 +7,11 @@ typedef struct Node Node;
 
 /* A loop's node is its head, reached after its first clause. */
 struct Node {
-    const Stmt *stmt; /* null at the entry and the exit */
+    const Stmt *stmt; /* null at the entry, at the exit and before a loop */
     Node *next[2];
     Node *after; /* where control goes once the whole statement is done */
     Node *loop;  /* the innermost around it */
-    Node *first; /* of a loop: where its first clause begins */
+    Node *first; /* of a loop: the node before its first clause */
     int number, visit;
     double frequency; /* an estimate, for each call of the function */
 };

@@ -1,5 +1,7 @@
 speculate_sources = files(
+  'announce.c',
   'closed.c',
+  'cut.c',
   'dependence.c',
   'flow.c',
   'place.c',
@@ -9,6 +11,7 @@ speculate_sources = files(
   'search.c',
   'shape.c',
   'slice.c',
+  'summary.c',
 )
 speculate = declare_dependency(link_with: static_library('speculate', speculate_sources, dependencies: recognizer),
                         dependencies: recognizer)

@@ -3,7 +3,14 @@
 
 #include "speculate/kernel.h"
 
-typedef enum { NOTE_DOUBT, NOTE_TRUST, NOTE_WRITE, NOTE_FILL, NOTE_SWAP } NoteKind;
+typedef enum {
+    NOTE_DOUBT,
+    NOTE_TRUST,
+    NOTE_WRITE,
+    NOTE_FILL,
+    NOTE_SWAP,
+    NOTE_STORE /* around a place, not a statement */
+} NoteKind;
 
 /* Expressions are in the values from before the statement. */
 typedef struct {
@@ -11,5 +18,5 @@ typedef struct {
     Span span;
     bool is_declaration; /* so that braces would end its scope */
     Expr *condition;     /* or null */
-    Expr *arguments[5];
+    Expr *arguments[6];
 } Note;

@@ -2,6 +2,7 @@ check = dependency('check', include_type: 'system', required: get_option('tests'
 if check.found()
   subdir('cli')
   subdir('recognizer')
+  subdir('speculate')
 endif
 if get_option('fuzzers')
   subdir('fuzz')
