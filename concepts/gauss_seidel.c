@@ -20,6 +20,14 @@ void gauss_seidel_by_residual(Index lo, Index hi, Value *x, const Value *C, cons
     }
 }
 
+void gauss_seidel_keeping_residual(Index lo, Index hi, Value *x, Value *r, const Value *C, const Index *col)
+{
+    for (Index i = lo; i < hi; i++) {
+        vxdotv(first(i), last(i), &r[at(i)], C, x, col);
+        x[at(i)] += term(any(i));
+    }
+}
+
 void gauss_seidel_in_halves(Index lo, Index hi, Value *x, const Value *C, const Index *col)
 {
     walks_rows_in_halves();

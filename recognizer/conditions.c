@@ -36,6 +36,18 @@ static bool walks_rows_in_halves(Match *match)
     return false;
 }
 
+static bool reads_only_inputs(Nest *nest, const Term *term)
+{
+    g_autoptr(GPtrArray) parts = term_parts(term);
+    bool reads = false;
+    FOR_ITEMS (const Term, part, parts) {
+        if (part->kind == TERM_AFTER || (part->kind == TERM_LOAD && is_stored(nest, part)))
+            return false;
+        reads |= part->kind == TERM_LOAD && part->loops;
+    }
+    return reads;
+}
+
 /* A solve in place starts from x[i] too, but has no other right-hand side beside it. */
 static bool corrects_by_residual(Match *match)
 {
@@ -44,10 +56,8 @@ static bool corrects_by_residual(Match *match)
         return false;
     g_autoptr(GPtrArray) parts = term_parts(store->value);
     FOR_ITEMS (const Term, part, parts)
-        for (int i = 0;
-             part->kind == TERM_SUM && term_factor_of(part, sum->carried->after) && i < part->count; i++)
-            if (part->arg[i]->kind == TERM_LOAD && part->arg[i]->loops &&
-                !is_stored(match->nest, part->arg[i]))
+        for (int i = 0; part->kind == TERM_SUM && i < part->count; i++)
+            if (reads_only_inputs(match->nest, part->arg[i]) && term_contains(part, sum->carried->after))
                 return true;
     return false;
 }

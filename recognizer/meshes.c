@@ -2,6 +2,19 @@
    only the way in which they reach their arrays tells them. */
 #include "recognizer/match.h"
 
+/* `index` itself if it is read from a table; if an inner loop searches for it, the table that starts the
+ * search. */
+static const Term *table_behind(const Term *index)
+{
+    const Carried *carried = index->kind == TERM_AFTER ? index->id : NULL;
+    g_autoptr(GPtrArray) parts = term_parts(carried && !carried->loop->is_counted ? carried->entry : index);
+    FOR_ITEMS (const Term, part, parts)
+        if (part->kind == TERM_LOAD && part->loops &&
+            (part == index || (carried && !carried->loop->is_counted)))
+            return part;
+    return NULL;
+}
+
 /* The index of its subscript that changes fastest, among those that the loops `deciders` reach; or null. */
 static const Term *index_of(Nest *nest, const Term *access, LoopSet deciders)
 {
@@ -10,9 +23,8 @@ static const Term *index_of(Nest *nest, const Term *access, LoopSet deciders)
     Motion motion = motion_of(access->arg[0]);
     const Term *deepest = NULL;
     for (int i = 0; i < motion.count; i++) {
-        const Term *part = motion.indirect[i];
-        if (part->kind == TERM_LOAD && reach_of(nest, part) & deciders &&
-            (!deepest || part->loops > deepest->loops))
+        const Term *part = table_behind(motion.indirect[i]);
+        if (part && reach_of(nest, part) & deciders && (!deepest || part->loops > deepest->loops))
             deepest = part;
     }
     return deepest;
@@ -71,7 +83,8 @@ static bool gathers(Match *match, const Effect *effect)
         const Term *index = picked_by(nest, source);
         if (!index)
             continue;
-        bool sums_over_list = effect->kind == EFFECT_ADD && index->loops & ~1U & ~effect->target->loops;
+        bool is_combined = effect->kind == EFFECT_ADD || index->loops >> effect->loop->depth > 1;
+        bool sums_over_list = is_combined && index->loops & ~1U & ~effect->target->loops;
         if (sums_over_list || has_other_neighbour(nest, effect, sources, source)) {
             match_take(match, effect);
             match_name(match, "out", effect->target);
@@ -119,7 +132,7 @@ static bool are_two_places(Nest *nest, const Effect *a, const Effect *b, const T
                 return address->factor[i] > 1 && gap->value >= address->factor[i];
         return false;
     }
-    return gap->loops && is_indirect(b->target) &&
+    return gap->loops && picked_by(nest, b->target) &&
            !(are_unrolled_copies(nest, a->loop, a->target, b->target) && a->value != b->value &&
              are_unrolled_copies(nest, a->loop, a->value, b->value));
 }

@@ -139,7 +139,8 @@ static const Term *evaluate(Evaluator *evaluator, const Expr *expr)
                                          .count = 1,
                                          .origin = expr});
     case EX_CAST:
-        return type_is_integer(expr->type) && type_is_floating(expr->arg[0]->type) && !arg[0]->is_hole
+        return type_is_integer(expr->type) && count && type_is_floating(expr->arg[0]->type) &&
+                       !arg[0]->is_hole
                    ? apply(evaluator, "trunc", expr->type, arg, 1)
                    : arg[0];
     case EX_SELECT: return term_select(terms, arg[0], arg[1], arg[2]);

@@ -73,7 +73,7 @@ static char *text_for_clang(const Source *source, GError **error)
     bool blanking = false, after_parenthesis = false;
     for (Token token = source_token(source, 0); token.kind != TOKEN_END;
          token = source_token(source, token.end)) {
-        char mark = token.kind == TOKEN_MARK ? text[token.begin] : '\0';
+        int mark = token.kind == TOKEN_MARK ? text[token.begin] : '\0';
         depth -= mark == ')' || mark == '}' || mark == ']';
         blanking &= depth > 0;
         if (blanking)

@@ -79,7 +79,7 @@ static const struct {
      "v[k] =", "w[k] ="},
 };
 
-static const char reals[] = "vwxy", integers[] = "chpr";
+static const char arrays[] = "vwxychpr"; /* four of real numbers, and four of whole ones */
 
 typedef enum { PARAMETERS, GLOBALS, MEMBERS, EMBEDDED, RECORDS, ACCESSORS, POINTERS, HOME_COUNT } Home;
 
@@ -230,7 +230,7 @@ static const char *declarations(Speller *speller, const char *format)
 {
     const char *text = "";
     for (int i = 0; i < 8; i++) {
-        const char *words[] = {(char[]){i < 4 ? reals[i] : integers[i - 4], 0}, i < 4 ? "Real" : "Whole"};
+        const char *words[] = {(char[]){arrays[i], 0}, i < 4 ? "Real" : "Whole"};
         text = arena_printf(speller->arena, "%s%s", text, filled(speller, format, words));
     }
     return text;
