@@ -138,9 +138,12 @@ static const char *induction_text(const Writer *writer, const Scalar *scalar)
 static void write_leave(Writer *writer)
 {
     open_function(writer, "leave", "O1", "");
-    FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars)
+    FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars) {
         if (scalar->role == SCALAR_INDUCTION)
             line(writer, "%s", slot_write(writer, "@s", scalar, induction_text(writer, scalar)));
+        if (scalar->role == SCALAR_SUM) /* integers were added in 64 bits */
+            line(writer, "%s", slot_write(writer, "@s", scalar, slot_read(writer, "@s", scalar)));
+    }
     FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars)
         if (scalar->home && scalar->is_written)
             line(writer, "%s = %s;", home_text(writer, scalar), slot_read(writer, "@s", scalar));

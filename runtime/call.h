@@ -138,7 +138,7 @@ typedef struct {
     long stride[MAX_ACCESSES];
     long base[MAX_ACCESSES]; /* of each surveyed access */
     long terms, terms_added_singly;
-    int user_error;      /* errno, as the program must find it */
+    UserState user;
     bool awaits_verdict; /* its results are set aside, to be compared with the original's */
 } Call;
 
@@ -251,7 +251,7 @@ bool run_product(Call *call) PRIVATE(run_product);
  * parallel. */
 typedef enum { RACE_NOT_HELD, RACE_LOST, RACE_WON } RaceResult;
 RaceResult run_race(Call *call, Slot *slots) PRIVATE(run_race);
-void race_resume_original(const Call *call, Slot *slots) PRIVATE(race_resume_original);
+void race_resume_original(Call *call, Slot *slots) PRIVATE(race_resume_original);
 
 /* verify.c */
 bool verify_save(const Call *call) PRIVATE(verify_save);

@@ -1,7 +1,6 @@
 /* Takes one call through its tests, and to the way of running that suits it. */
 #include "runtime/call.h"
 
-#include <errno.h>
 #include <string.h>
 
 static const char NO_MEMORY[] = "memory ran out, or the survey met the loop overwriting its own bound";
@@ -34,11 +33,11 @@ static bool execute(Call *call, Way way, Slot *slots)
     bool verifies = settings.policy == POLICY_VERIFY;
     if (verifies && !verify_save(call))
         return false;
-    errno = call->user_error;
+    restore_user_state(call->user);
     if (!(way == WAY_PACKED && run_product(call)) && !run_scheduled(call))
         return false;
     finish_loop(call);
-    call->user_error = errno;
+    call->user = user_state();
     call->site->statistics.fast++;
     call->awaits_verdict = verifies;
     if (verifies)

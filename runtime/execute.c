@@ -127,4 +127,6 @@ void finish_loop(Call *call)
     job.AT(hi) = LONG_MAX;
     if (end < call->trips || has_trait(call, AT(has_tail)))
         code->AT(serial)(call->slots, &job);
+    if (has_trait(call, AT(tail_stores)))
+        __splift_forget();
 }

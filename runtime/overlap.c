@@ -98,8 +98,10 @@ static bool keep_in_step(const Call *call, int write, int other)
     if (!(both & AT(affine)) || call->stride[write] != call->stride[other] ||
         stride < MAX(size_of(call, write), size_of(call, other)))
         return false;
+    /* Owners each run their own share of an iteration, and a vectoriser reorders interleaved accesses. */
     if (gap == 0)
-        return size_of(call, write) == size_of(call, other) && !(either & AT(strict));
+        return size_of(call, write) == size_of(call, other) && !(either & AT(strict)) &&
+               call->code->AT(order) != AT(owned) && (write == other || stride == size_of(call, write));
     long phase = (gap % stride + stride) % stride;
     return phase >= size_of(call, write) && phase + size_of(call, other) <= stride;
 }
@@ -112,7 +114,8 @@ static bool write_is_safe(const Call *call, int write)
     for (int other = 0; other < call->code->AT(access_count); other++) {
         bool is_scheduled =
             accesses[write].AT(group) >= 0 && accesses[write].AT(group) == accesses[other].AT(group);
-        bool is_own_variable = other == write && flags_of(call, write) & AT(cell);
+        bool is_own_variable =
+            other == write && flags_of(call, write) & AT(cell) && flags_of(call, write) & AT(strict);
         if (!is_scheduled && !is_own_variable &&
             footprints_meet(written, footprint_of(call, other, &hulls[1])) &&
             !keep_in_step(call, write, other))

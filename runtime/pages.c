@@ -29,6 +29,7 @@ typedef struct {
 enum {
     SCAN_CHECKS_ENROLMENT = 2,
     IS_WRITTEN = 2,
+    POPULATE_FOR_READING = 22,
     PROTECTS_UNPOPULATED = 1 << 13,
     PROTECTS_ASYNCHRONOUSLY = 1 << 15
 };
@@ -52,7 +53,8 @@ int pages_written(Range range, Range *runs, int most)
                  .run_count = (uint64_t)MIN(most, MAX_RUNS),
                  .required = IS_WRITTEN,
                  .returned = IS_WRITTEN};
-    int count = tracker.works ? ioctl(tracker.pagemap, SCAN_PAGEMAP, &scan) : -1;
+    int count =
+        tracker.works && tracker.process == getpid() ? ioctl(tracker.pagemap, SCAN_PAGEMAP, &scan) : -1;
     for (int i = 0; i < count; i++)
         runs[i] = (Range){(long)found[i].start, (long)found[i].end};
     return count;
@@ -65,9 +67,13 @@ bool pages_protect(Range range)
     return range.end <= range.begin || ioctl(tracker.faults, UFFDIO_WRITEPROTECT, &protect) == 0;
 }
 
-bool pages_are_mapped(Range range)
+/* Freed memory may still be reserved, with no access. Before Linux 5.14 that cannot be told. */
+bool pages_are_readable(Range range)
 {
-    return msync((void *)range.begin, (size_t)(range.end - range.begin), MS_ASYNC) == 0;
+    void *start = (void *)range.begin;
+    size_t size = (size_t)(range.end - range.begin);
+    return madvise(start, size, POPULATE_FOR_READING) == 0 ||
+           (madvise(start, 0, POPULATE_FOR_READING) != 0 && syscall(SYS_msync, start, size, MS_ASYNC) == 0);
 }
 
 static bool enrol(Range range)

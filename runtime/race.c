@@ -21,11 +21,18 @@ typedef struct {
     atomic_long boundary; /* nonzero once the speculation has passed its tests */
 } Race;
 
+static void run_serial(Call *call, Slot *slots, Job *job)
+{
+    restore_user_state(call->user);
+    call->code->AT(serial)(slots, job);
+    call->user = user_state();
+}
+
 static void run_original(Race *race)
 {
     Job job = {.AT(flag) = true, .AT(hi) = race->poll};
     for (;; job.AT(flag) = false) {
-        race->call->code->AT(serial)(race->slots, &job);
+        run_serial(race->call, race->slots, &job);
         race->iterations_done += job.AT(hi);
         race->has_ended = job.AT(result);
         long boundary = race->boundary, left = race->call->trips - race->iterations_done;
@@ -67,7 +74,7 @@ RaceResult run_race(Call *call, Slot *slots)
     return race.has_ended ? RACE_LOST : RACE_WON;
 }
 
-void race_resume_original(const Call *call, Slot *slots)
+void race_resume_original(Call *call, Slot *slots)
 {
-    call->code->AT(serial)(slots, &(Job){.AT(hi) = LONG_MAX});
+    run_serial(call, slots, &(Job){.AT(hi) = LONG_MAX});
 }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 Settings settings;
+static struct timespec origin;
 
 /* The position of the variable's value among `choices`, or `fallback`. */
 static int choice(const char *variable, const char *const *choices, int fallback)
@@ -53,6 +54,7 @@ void settings_read(void)
     static const char *const switches[] = {"off", "on", NULL};
     Isa best = best_isa(), wanted = (Isa)choice("SPLIFT_ISA", isas, (int)best);
     const char *statistics = getenv("SPLIFT_STATS");
+    clock_gettime(CLOCK_MONOTONIC, &origin);
     settings = (Settings){.policy = (Policy)choice("SPLIFT_POLICY", policies, POLICY_AUTO),
                           .isa = MIN(wanted, best),
                           .tracks_pages = choice("SPLIFT_WATCH", switches, true),
@@ -60,9 +62,10 @@ void settings_read(void)
                           .budget = read_budget()};
 }
 
+/* In ticks of about a nanosecond that a double holds exactly, so that it raises no exception flag. */
 double now(void)
 {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+    return (double)(time.tv_sec - origin.tv_sec) + 0x1p-30 * (double)((time.tv_nsec * 4611686018L) >> 32);
 }

@@ -109,7 +109,7 @@ static int watch_original(__splift_site *public, Slot *slots, bool compares)
 
 void __splift_after(__splift_site *public, Slot *slots)
 {
-    int error = errno;
+    UserState user = user_state();
     Site *site = public->AT(private);
     double seconds = now() - watched.start;
     site->statistics.seconds += seconds;
@@ -120,7 +120,7 @@ void __splift_after(__splift_site *public, Slot *slots)
         if (seconds < LEAST_SECONDS)
             publish_least(public, MAX(site->least_trips, call.trips + call.trips / 4 + 1));
     }
-    errno = error;
+    restore_user_state(user);
     atomic_flag_clear(&busy);
 }
 
@@ -130,14 +130,14 @@ static int run_locked(__splift_site *public, Site *site, Slot *slots)
     call.site = site;
     call.code = public->AT(loop);
     call.plan = NULL;
-    call.user_error = errno;
+    call.user = user_state();
     site->statistics.calls++;
     const char *why = run_call(&call, slots);
-    errno = call.user_error;
     site->statistics.why = why ? why : site->statistics.why;
     site->statistics.seconds += settings.statistics ? now() - start : 0;
     if (call.plan && call.plan->last_use % CALLS_BETWEEN_SWEEPS == 0)
         plans_make_room(sites);
+    restore_user_state(call.user);
     if (why || call.awaits_verdict)
         return watch_original(public, slots, !why);
     atomic_flag_clear(&busy);

@@ -133,7 +133,8 @@ enum {
     __splift_surveys_in_order = 64,
     __splift_uses_scratch = 128,  /* `start` computes the operands of a scatter */
     __splift_needs_lengths = 256, /* `start` and `finish` must not touch an empty row's sum */
-    __splift_writes_memory = 512
+    __splift_writes_memory = 512,
+    __splift_tail_stores = 1 << 16 /* beyond what the tests and the survey have seen */
 };
 
 typedef struct {

@@ -73,5 +73,14 @@ void team_await(int part, const atomic_long *counter, long value) PRIVATE(team_a
 void team_before_fork(void) PRIVATE(team_before_fork);
 void team_in_child(void) PRIVATE(team_in_child);
 
+/* errno and the exception flags, which the runtime's own work and its clock must leave as they were. */
+typedef struct {
+    int error;
+    unsigned sse;
+} UserState;
+
+UserState user_state(void) PRIVATE(user_state);
+void restore_user_state(UserState state) PRIVATE(restore_user_state);
+
 bool traps_are_masked(void) PRIVATE(traps_are_masked);
 bool modes_are_default(void) PRIVATE(modes_are_default);

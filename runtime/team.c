@@ -20,6 +20,7 @@ enum { SSE_FLAGS = 0x3f, SSE_MASKS = 0x1f80, X87_FLAGS = 0x3f, X87_MASKS = 0x3f,
 
 /* A fork and join takes a microsecond, or milliseconds when another process has a core. */
 static const double STALL = 3e-4, TOLERATED_DEBT = 6e-3, FORGIVEN_SHARE = 0.15, REST_PER_DEBT = 60;
+static const double SIGNAL_CHECK_PERIOD = 1e-3;
 
 typedef struct {
     alignas(64) atomic_long claimed; /* the last round in which it was */
@@ -41,8 +42,8 @@ static struct {
 static struct {
     alignas(64) atomic_int tickets;
     int size, calls_alone;
-    bool is_running, was_used, could_not_pause, is_forbidden;
-    double debt, debt_time, alone_until;
+    bool is_running, was_used, could_not_pause, is_forbidden, catches_signals;
+    double debt, debt_time, alone_until, next_signal_check;
 } team;
 
 static _Thread_local struct {
@@ -70,6 +71,18 @@ static unsigned take_x87_flags(void)
     if (status & X87_FLAGS)
         __asm__ volatile("fnclex");
     return status & X87_FLAGS;
+}
+
+UserState user_state(void)
+{
+    return (UserState){errno, _mm_getcsr()};
+}
+
+void restore_user_state(UserState state)
+{
+    errno = state.error;
+    if (_mm_getcsr() != state.sse)
+        _mm_setcsr(state.sse);
 }
 
 bool traps_are_masked(void)
@@ -116,15 +129,36 @@ static int own_seat(void)
     return seat.number;
 }
 
-/* Threads inherit the mask, and so leave the program's signals to the program's threads. */
-static void count_team(void)
+static void block_signals(sigset_t *before)
 {
-    sigset_t all, before;
+    sigset_t all;
     sigfillset(&all);
     static const int synchronous[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGPROF};
     for (size_t i = 0; i < sizeof synchronous / sizeof *synchronous; i++)
         sigdelset(&all, synchronous[i]);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
+    pthread_sigmask(SIG_BLOCK, &all, before);
+}
+
+/* Asking takes some microseconds, so the answer stands for a while. */
+static bool program_catches_signals(double time)
+{
+    static const int usual[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGALRM,   SIGTERM, SIGUSR1,
+                                SIGUSR2, SIGCHLD, SIGTSTP, SIGVTALRM, SIGXCPU};
+    if (team.catches_signals || time < team.next_signal_check)
+        return team.catches_signals;
+    team.next_signal_check = time + SIGNAL_CHECK_PERIOD;
+    struct sigaction action;
+    for (size_t i = 0; i < sizeof usual / sizeof *usual; i++)
+        team.catches_signals |= sigaction(usual[i], NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
+                                action.sa_handler != SIG_IGN;
+    return team.catches_signals;
+}
+
+/* Threads inherit the mask, and so leave the program's signals to the program's threads. */
+static void count_team(void)
+{
+    sigset_t before;
+    block_signals(&before);
     job.caller = &seat;
     job.seating++;
     team.tickets = 0;
@@ -161,19 +195,24 @@ static void account_for_stall(double start, double own_end)
     }
 }
 
+/* A handler that left by longjmp would leave the other threads working on a stack that is gone. */
 static void run_on_threads(void)
 {
-    double start = 0, own_end = 0;
+    double start = now(), own_end = 0;
+    sigset_t before;
+    bool defers_signals = program_catches_signals(start);
+    if (defers_signals)
+        block_signals(&before);
 #pragma omp parallel
     {
         int number = own_seat();
-        if (number == 0)
-            start = now();
         if (number < job.count && claim(number))
             run_part(number);
         if (number == 0)
             own_end = now();
     }
+    if (defers_signals)
+        pthread_sigmask(SIG_SETMASK, &before, NULL);
     account_for_stall(start, own_end);
 }
 
@@ -202,7 +241,7 @@ void team_run(int parts, PartWork *work, void *context)
         errno = job.parts[part].error ? job.parts[part].error : errno;
     }
     team.is_running = false;
-    _mm_setcsr(_mm_getcsr() | flags);
+    _mm_setcsr(job.sse | flags);
 }
 
 void team_await(int part, const atomic_long *counter, long value)
@@ -227,6 +266,13 @@ void team_before_fork(void)
         team.could_not_pause = !__libc_single_threaded;
     if (!team.could_not_pause)
         team.size = 0;
+}
+
+/* Threads must not wait in an OpenMP library that is unloaded along with this one. */
+__attribute__((destructor)) static void dismiss_team(void)
+{
+    if (team.was_used && !team.is_running)
+        omp_pause_resource_all(OMP_PAUSE_SOFT);
 }
 
 void team_in_child(void)

@@ -31,7 +31,9 @@ static void save_range(Range range, void *unused)
     Copy *copy = &kept.copies[kept.count++];
     *copy = (Copy){range, pool_get(&kept.pool, (size_t)(range.end - range.begin)), NULL};
     copy->after = pool_get(&kept.pool, (size_t)(range.end - range.begin));
-    kept.failed |= !copy->before || !copy->after;
+    /* A guarded store may lie where there is no memory. */
+    kept.failed |=
+        !copy->before || !copy->after || !pages_are_readable((Range){range.begin & -PAGE, range.end});
     if (!kept.failed)
         copy_unchecked(copy->before, (const char *)range.begin, range.end - range.begin);
 }
@@ -43,7 +45,7 @@ bool verify_save(const Call *call)
     visit_ranges(call, AT(writes), count_range, &count);
     kept.copies = pool_get(&kept.pool, (size_t)(count + 1) * sizeof(Copy));
     kept.count = 0;
-    kept.failed = !kept.copies;
+    kept.failed = !kept.copies || has_trait(call, AT(tail_stores));
     if (!kept.failed)
         visit_ranges(call, AT(writes), save_range, NULL);
     return !kept.failed;

@@ -2,6 +2,7 @@
    are compared with a copy, as the whole range is where tracking is not to be had. */
 #include "runtime/watch.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,12 +84,19 @@ static bool copy_is_current(const Piece *piece)
            are_equal((const char *)piece->tracked.end, piece->copy + head, tail);
 }
 
+static bool ends_are_readable(const Piece *piece)
+{
+    Range outer = pages_around(piece->bytes);
+    return pages_are_readable((Range){outer.begin, piece->tracked.begin}) &&
+           pages_are_readable((Range){piece->tracked.end, outer.end});
+}
+
 /* An end page is as a rule unprotected, and so reported, which shows that it can still be read. */
 static bool piece_is_unchanged(const Piece *piece)
 {
     Range outer = pages_around(piece->bytes), runs[3];
     if (piece->tracked.begin == piece->tracked.end)
-        return pages_are_mapped(outer) && copy_is_current(piece);
+        return pages_are_readable(outer) && copy_is_current(piece);
     int count = pages_written(outer, runs, 3);
     long reported = 0;
     for (int i = 0; i < count; i++) {
@@ -97,7 +105,7 @@ static bool piece_is_unchanged(const Piece *piece)
         reported += runs[i].end - runs[i].begin;
     }
     bool shows_ends = reported == (outer.end - outer.begin) - (piece->tracked.end - piece->tracked.begin);
-    return count >= 0 && (shows_ends || pages_are_mapped(outer)) && copy_is_current(piece);
+    return count >= 0 && (shows_ends || ends_are_readable(piece)) && copy_is_current(piece);
 }
 
 bool watch_is_unchanged(Watch *watch)
@@ -112,14 +120,22 @@ bool watch_compares(const Watch *watch)
     return !watch->is_tracked;
 }
 
+/* Reads nothing of the program's, which another of its threads may be freeing. */
+static void note_written_pages(Watch *watch)
+{
+    Range run;
+    for (const Piece *piece = watch->pieces; piece < watch->pieces + watch->count; piece++)
+        if (!watch->has_changed && piece->tracked.begin < piece->tracked.end)
+            watch->has_changed = pages_written(piece->tracked, &run, 1) != 0;
+}
+
 /* Protecting pages anew would hide from other watches what has happened to them. */
 static bool track(const Range *ranges, long count)
 {
     if (!pages_are_trackable())
         return false;
     for (Watch *other = watches; other; other = other->next)
-        if (other->is_tracked)
-            watch_is_unchanged(other);
+        note_written_pages(other);
     for (long i = 0; i < count; i++) {
         Range inner = pages_within(ranges[i]);
         if (inner.begin < inner.end && !(pages_enrol(pages_around(ranges[i]), inner) && pages_protect(inner)))
@@ -132,7 +148,9 @@ static bool keep_copy(Piece *piece, Range bytes, bool is_tracked)
 {
     Range tracked = is_tracked ? pages_within(bytes) : (Range){bytes.end, bytes.end};
     long head = tracked.begin - bytes.begin, tail = bytes.end - tracked.end;
-    *piece = (Piece){bytes, tracked, pages_are_mapped(pages_around(bytes)) ? GET(char, head + tail) : NULL};
+    *piece = (Piece){bytes, tracked, NULL};
+    if (tracked.begin < tracked.end ? ends_are_readable(piece) : pages_are_readable(pages_around(bytes)))
+        piece->copy = GET(char, head + tail);
     if (!piece->copy)
         return false;
     copy_unchecked(piece->copy, (const char *)bytes.begin, head);
@@ -147,7 +165,10 @@ Watch *watch_new(Range *ranges, long *range_count, bool may_copy)
         count <= MAX_RANGES ? memory_get_zeroed(sizeof *watch + (size_t)count * sizeof(Piece)) : NULL;
     if (!watch)
         return NULL;
+    int cancellation; /* the user's loop is no cancellation point, but opening a file is */
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     watch->is_tracked = track(ranges, count);
+    pthread_setcancelstate(cancellation, NULL);
     watch->next = watches;
     watches = watch;
     while ((watch->is_tracked || may_copy) && watch->count < count &&

@@ -39,5 +39,5 @@ bool pages_protect(Range range) PRIVATE(pages_protect);
 
 /* Up to `most` runs of pages that are not write-protected; -1 if the range is no longer enrolled. */
 int pages_written(Range range, Range *runs, int most) PRIVATE(pages_written);
-bool pages_are_mapped(Range range) PRIVATE(pages_are_mapped);
+bool pages_are_readable(Range range) PRIVATE(pages_are_readable);
 void pages_in_child(void) PRIVATE(pages_in_child);

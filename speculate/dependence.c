@@ -160,6 +160,16 @@ static void slice_survey(Kernel *kernel)
     }
 }
 
+/* The survey counts the trace's events, so both must decide the same branches on data. */
+static void slice_trace(Kernel *kernel)
+{
+    Slicer *slicer = slicer_new(kernel, &kernel->trace, 0);
+    slice_uses(kernel, slicer, is_traced);
+    FOR_ITEMS (Stmt, stmt, kernel->statements)
+        if (slice_has(&kernel->trace, stmt) && g_hash_table_contains(kernel->survey.conditions, stmt))
+            slice_decide(slicer, stmt);
+}
+
 /* `x[ix[i]]` and nothing else irregular: if ix is known to hold distinct values, there is nothing to survey.
  */
 static void mark_plain_scatter(Kernel *kernel)
@@ -255,7 +265,7 @@ bool derive_obligations(Kernel *kernel, const char *matrix_name)
     if (kernel->is_surveyed) {
         slice_survey(kernel);
         if (kernel->is_traced)
-            slice_uses(kernel, slicer_new(kernel, &kernel->trace, 0), is_traced);
+            slice_trace(kernel);
         if (kernel->order == __splift_owned && is_flat)
             mark_plain_scatter(kernel);
         find_survey_traits(kernel);

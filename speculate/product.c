@@ -258,6 +258,10 @@ static bool is_scatter(Kernel *kernel)
             (!entries_agree(kernel, stmt) || !same_array(facts->entry->target, model->target) ||
              is_under_data(kernel, stmt, true)))
             return false;
+        FOR_ITEMS (const Use, use, facts->uses)
+            if (is_written_array(kernel, use->access) &&
+                !(stmt_is_store(stmt) && use->access == facts->entry->target))
+                return false;
         facts->entry = stmt_is_store(stmt) ? facts->entry : NULL;
     }
     if (!slice_before_scatter(kernel, model->computed))

@@ -175,6 +175,8 @@ static bool find_exit(Kernel *kernel)
         kernel->exit = test;
     }
     kernel->traits |= kernel->exit != kernel->loop->body ? __splift_has_tail : 0;
+    for (int i = 0; kernel->exit && i < facts_of(kernel, kernel->exit)->position; i++)
+        kernel->traits |= stmt_is_store(kernel->statements->pdata[i]) ? __splift_tail_stores : 0;
     return kernel->exit || refuse(kernel, kernel->loop->span, "it has no test that ends it");
 }
 

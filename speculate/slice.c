@@ -53,9 +53,10 @@ static bool has_lasting_effect(const Kernel *kernel, const Stmt *branch)
             loop = facts_of(kernel, loop)->parent;
         if (stmt->kind == ST_BREAK && !is_within(kernel, loop, branch))
             return true;
-        if (!var || type_is_floating(var->type))
+        const Scalar *scalar = var ? g_hash_table_lookup(kernel->scalar_of, var) : NULL;
+        /* Whatever is decided by a real that depends on data is itself a branch on data. */
+        if (!var || (type_is_floating(var->type) && scalar->dependence != ON_STRUCTURE && scalar->late < 0))
             continue;
-        const Scalar *scalar = g_hash_table_lookup(kernel->scalar_of, var);
         FOR_ITEMS (const Stmt, reader, kernel->statements)
             if (scalar->role == SCALAR_RUNNING || scalar->late >= 0 ||
                 (!is_within(kernel, reader, branch) && stmt_reads(reader, var)))
@@ -174,11 +175,18 @@ static void need_expr(Slicer *slicer, Stmt *stmt, const Expr *expr, Need need)
     }
 }
 
+static bool divides(const Expr *expr, G_GNUC_UNUSED void *context)
+{
+    return (expr->op == OP_DIV || expr->op == OP_REM) && expr->arg[1]->kind != EX_INT;
+}
+
 void slice_use(Slicer *slicer, Use *use)
 {
     if (!g_hash_table_add(slicer->slice->uses, use))
         return;
     slice_reach(slicer, use->stmt);
+    if (expr_find(use->load->arg[0], divides, NULL))
+        slice_compute(slicer, use->stmt, NULL);
     need_address(slicer, use->stmt, use->load);
 }
 
