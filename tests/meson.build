@@ -3,6 +3,7 @@ if check.found()
   subdir('cli')
   subdir('recognizer')
   subdir('speculate')
+  subdir('programs')
 endif
 if get_option('fuzzers')
   subdir('fuzz')
