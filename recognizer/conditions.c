@@ -110,19 +110,19 @@ static bool keeps_its_factors(Match *match)
 static bool is_irregular(Match *match)
 {
     bool stores = false, is_indexed = false;
-    if (!match->nest->root->index)
+    if (!match->nest->root->is_counted)
         return false;
     FOR_ITEMS (const Effect, effect, match->nest->effects) {
         if (effect->loop->depth > 1)
             return false;
         if (effect_is_store(effect) && type_is_floating(effect->target->type)) {
             stores |= (effect->target->loops & 1U) || effect->loop->row_of;
-            is_indexed |= is_indirect(effect->target);
+            is_indexed |= innermost_index(effect->target) != NULL;
             match_take(match, effect);
         }
     }
     FOR_ITEMS (const Term, load, match->nest->loads)
-        is_indexed |= load->loops && is_indirect(load);
+        is_indexed |= load->loops && innermost_index(load);
     if (stores)
         match_name(match, "x", match->effects[0]->target);
     return stores && is_indexed;

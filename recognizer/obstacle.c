@@ -146,6 +146,19 @@ static Obstacle check_effect(Match *match, const Effect *effect)
     return check_target(match, effect);
 }
 
+static Obstacle check_range(Nest *nest)
+{
+    FOR_ITEMS (const Term, test, nest->root->tests) {
+        g_autoptr(GPtrArray) parts = term_parts(test);
+        FOR_ITEMS (const Term, part, parts)
+            if (part->kind == TERM_LOAD && part->loops && is_stored(nest, part))
+                return obstacle_at(part->origin->span,
+                                   arena_printf(nest->arena, "it writes %s, which also decides when it ends",
+                                                array_name(nest, part)));
+    }
+    return (Obstacle){0};
+}
+
 Obstacle find_obstacle(Match *match)
 {
     Nest *nest = match->nest;
@@ -154,7 +167,7 @@ Obstacle find_obstacle(Match *match)
         if (!disturbance->is_exit_or_call ||
             !(traits & (disturbance->is_conditional ? TOLERATES_EXITS : TOLERATES_WORKSPACE)))
             return obstacle_at(disturbance->stmt->span, disturbance->what);
-    Obstacle obstacle = {0};
+    Obstacle obstacle = traits & TOLERATES_WORKSPACE ? (Obstacle){0} : check_range(nest);
     for (int i = 0; i < match->effect_count && !obstacle.why && !(traits & TOLERATES_DEPENDENCES); i++)
         obstacle = check_effect(match, match->effects[i]);
     FOR_ITEMS (const Term, load, nest->loads)

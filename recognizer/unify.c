@@ -388,7 +388,7 @@ static bool has_imaginary_twin(const Match *match)
     find_leaves(own->value, seen, &leaves);
     FOR_ITEMS (const Effect, other, match->nest->effects) {
         bool is_twin = other != own && other->loop == own->loop && other->kind == EFFECT_ADD &&
-                       leaves.count == 4 && other->value != own->value;
+                       leaves.count == 4 && own->value->count == 2 && other->value != own->value;
         for (int i = 0; is_twin && i < leaves.count; i++)
             is_twin = term_contains(other->value, leaves.at[i]);
         if (is_twin)

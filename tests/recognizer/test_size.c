@@ -22,7 +22,7 @@ static const struct {
     {LOOP "switch (c[i]) {", "case #: y[i] = #; break;\n", "} }", "", 2000, 0},
     {LOOP "s = x[i];", "s = s * s + s;\n", "y[i] = s; }", "", 5000, 1},
     {LOOP "k = i;", "k = c[k] + c[k + 1];\n", "y[i] = x[k]; }", "", 2000, 1},
-    {LOOP "k = i;", "k = k * k + k + #;\n", "y[i] = x[k]; }", "", 2000, 1},
+    {LOOP "k = i;", "k = k * k + k + #;\n", "y[i] = x[k]; }", "", 2000, 0},
     {LOOP "y[i] = x[i]", " + v[i + #] * x[i]", "; }", "", 1500, 1},
     {LOOP "y[i] = x[", "c[", "i", "]", 400, 1},
     {"", "for (int i# = 0; i# < n; i#++) {\n", "s += 1;", "}", 200, 0},

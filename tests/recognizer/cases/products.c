@@ -352,3 +352,8 @@ void other_semirings(int n, int *ia, int *ja, double *a, double *x, double *y)
     for (int i = 0; i < n; i++) /* expect: !VMXF */
         for (int k = ia[i]; k < ia[i + 1]; k++) y[ja[k]] += a[k] * x[ja[k]];
 }
+void two_columns(int n, int *ja, cplx *a, cplx *b, cplx u, cplx v, cplx *y)
+{
+    for (int k = 0; k < n; k++) y[ja[k]] = cadd(y[ja[k]], cmul(u, a[k])); /* expect: VXAADDSV */
+    for (int k = 0; k < n; k++) y[ja[k]] = cadd(y[ja[k]], cadd(cmul(u, a[k]), cmul(v, b[k]))); /* expect: !VXAADDSV */
+}

@@ -26,6 +26,12 @@ void moves(int n, int *ix, int *p, double *x, double *y, double f, struct point 
     for (int i = 0; i < n; i++) x[ix[i]] *= y[i]; /* expect: !VXAADDSV */
     for (int i = 0; i < n; i++) { double t = x[i]; x[i] = x[ix[i]]; x[ix[i]] = t; } /* expect: !VGATHER */ /* expect: !VSCATTER */
     for (int i = 0; i < n; i++) x[ix[i]] *= x[i]; /* expect: IRREGULAR */
+    for (int i = n; p[i] == 0; i = ix[i]) p[i] = 1, x[ix[2 * n + i]] = f; /* missed: VSCATTER when it ends */
+    for (int i = 1; i < n; i++) { /* expect: !ANY */
+        double t = x[i], *at = x + i;
+        for (; at > x && at[-1] > t; at--) *at = at[-1];
+        *at = t;
+    }
     while (ix[0] < n) x[ix[ix[0]++]] *= f; /* expect: !ANY */
     for (int i = 0; i < n; i++) x[i] = *ptr[i]; /* expect: !VXDOTV */
 }
