@@ -117,9 +117,10 @@ static GPtrArray *second_command(const Wrapper *wrapper, GHashTable *edited, con
         if (argument->kind & (ARG_NOISE | ARG_OUTPUT) ||
             (only && argument != only && argument->kind & (ARG_SOURCE | ARG_INPUT | ARG_PREPROCESSOR)))
             continue;
+        /* clang would name the unit after the edited text in its debugging information. */
         if (text)
-            WORDS_ADD(words, "-x", "cpp-output", text, "-x",
-                      argument->language ? argument->language : "none");
+            WORDS_ADD(words, arena_printf(wrapper->arena, "-fdebug-prefix-map=%s=%s", text, argument->word),
+                      "-x", "cpp-output", text, "-x", argument->language ? argument->language : "none");
         else
             argument_add(words, argument);
     }

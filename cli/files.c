@@ -75,14 +75,14 @@ static const char *patch_label(Arena *arena, const char *side, const char *name)
 bool file_print_patch(const char *path, const char *bytes, size_t length, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    int file = memory_file(arena);
-    if (file < 0 || !write_all(file, bytes, length) || fflush(stdout) != 0)
-        return failed(path, error);
+    const char *edited = memory_file_path(arena, bytes, length, error);
+    if (!edited)
+        return false;
     const char *real = real_path(arena, path), *name = path_below(real, real_path(arena, "."));
     name = name ? name : real + 1;
     GPtrArray *words = arena_list(arena);
     WORDS_ADD(words, "diff", "-au", "--label", patch_label(arena, "a", name), "--label",
-              patch_label(arena, "b", name), real, arena_printf(arena, "/proc/%d/fd/%d", getpid(), file));
+              patch_label(arena, "b", name), real, edited);
     pid_t diff = process_start(words_end(words), NULL, INHERITED, INHERITED, error);
     if (process_wait(diff) == W_EXITCODE(1, 0))
         return true;

@@ -33,6 +33,15 @@ char *memory_file_text(Arena *arena, int file, size_t *length)
     return text;
 }
 
+const char *memory_file_path(Arena *arena, const char *bytes, size_t length, GError **error)
+{
+    int file = memory_file(arena);
+    if (file >= 0 && write(file, bytes, length) == (ssize_t)length)
+        return arena_printf(arena, "/proc/%d/fd/%d", getpid(), file);
+    g_set_error(error, SPLIFT_ERROR, 0, "splift: error: cannot make a temporary file: %s", g_strerror(errno));
+    return NULL;
+}
+
 /* GLib would fork to change the directory, which is slow in a process that holds many parsed files. */
 pid_t process_start(char *const *command, const char *directory, int output, int messages, GError **error)
 {

@@ -13,6 +13,9 @@ int memory_file(Arena *arena);
 /* Its bytes, with a null byte after them. `length` may be null. */
 char *memory_file_text(Arena *arena, int file, size_t *length);
 
+/* The path, good for any process while the arena lives, of a file in memory with these bytes. */
+const char *memory_file_path(Arena *arena, const char *bytes, size_t length, GError **error);
+
 /* Returns -1 on failure. `directory` may be null. */
 pid_t process_start(char *const *command, const char *directory, int output, int messages, GError **error);
 

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define BEGIN_MARKER "__splift_begins_"
 #define END_MARKER "__splift_ends_"
@@ -28,17 +27,14 @@ const Compilation *original_copy(const Original *original, const GString *text, 
 {
     Arena *arena = original->arena;
     const Compilation *compilation = original->compilation;
-    int file = memory_file(arena);
-    if (file < 0 || write(file, text->str, text->len) != (ssize_t)text->len) {
-        g_set_error(error, SPLIFT_ERROR, 0, "%s: error: %s", compilation->path, g_strerror(errno));
+    const char *path = memory_file_path(arena, text->str, text->len, error);
+    if (!path)
         return NULL;
-    }
     GPtrArray *words = arena_list(arena);
     WORDS_ADD(words, "-iquote", arena_adopt(arena, g_path_get_dirname(compilation->path), g_free));
     words_add(words, flags);
     words_add(words, (const char *const *)compilation->flags);
-    return NEW(arena, Compilation, arena_printf(arena, "/proc/%d/fd/%d", getpid(), file),
-               compilation->directory, compilation->compiler, words_end(words));
+    return NEW(arena, Compilation, path, compilation->directory, compilation->compiler, words_end(words));
 }
 
 static Token original_token(const Original *original, uint32_t offset)

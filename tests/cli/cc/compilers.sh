@@ -10,3 +10,6 @@ runs_fast_as ./a.out ./plain
 splift-cc -O2 -flto main.c product.c -o optimised
 runs_fast_as ./optimised ./plain
 [ -z "$(find . -name '.splift*')" ]
+splift cc clang-19 -g -c product.c
+has product.o __splift_run
+lacks product.o /dev/fd

@@ -26,3 +26,4 @@ exits 0 splift explain
 has out 'from VXDOTV'
 exits 0 splift explain mxfv
 has out 'void mxfv('
+has out 'test disjoint: what it writes'
