@@ -130,7 +130,9 @@ static void print_concept(Arena *arena, const Run *run, const Concept *concept)
     print_names("Part of: ", higher);
     printf("Defined in %s:\n\n", concept->path);
     print_indented(concept->text, "    ", true);
-    bool is_typical = !((const Form *)concept->forms->pdata[0])->is_decided_by_condition;
+    /* Real factorisations hold searches, exits and work arrays, which their texts leave out. */
+    bool is_typical =
+        !(((const Form *)concept->forms->pdata[0])->traits & (DECIDES_ALONE | TOLERATES_WORKSPACE));
     print_execution(is_typical ? example_plan(arena, run, concept) : NULL);
 }
 
