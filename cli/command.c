@@ -26,7 +26,7 @@ static const struct {
      ARG_QUERY, false},
     {"-MF -MT -MQ -MJ -aux-info --serialize-diagnostics", ARG_NOISE, true},
     {"-M* -Wp,-M* -H -v -P -C -CC -d[DIMNU] -pedantic* -Werror* -fdump-* -fopt-info* -fstack-usage -ftime-* "
-     "-fdiagnostics-format=* -fsave-optimization-record* -fanalyzer",
+     "-fdiagnostics-format=* -fsave-optimization-record* -fanalyzer -fcallgraph-info* -Wa,-a*",
      ARG_NOISE, false},
     {"-D -U -I -A -include -imacros -isystem -iquote -idirafter -iprefix -iwithprefix -iwithprefixbefore "
      "-imultilib "

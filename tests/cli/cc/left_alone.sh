@@ -7,6 +7,8 @@ untouched() {
 }
 untouched 'under -ftrapv' -ftrapv
 untouched 'under --coverage' --coverage
+untouched 'under -fpack-struct' -fpack-struct
+untouched 'a macro changes the types' -Dfloat=double
 untouched 'hosted C' g++
 untouched '0 of 1 idioms' --only VDOT,VMXF
 SPLIFT_DISABLE=1 splift-cc -c product.c
