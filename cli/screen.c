@@ -7,7 +7,8 @@
  */
 #define FOREIGN_FLAGS                                                                                        \
     "-m32 -mx32 -m16 -mfpmath=*387* -mfpmath=both -mabi=ms -mlong-double-64 -mlong-double-128 "              \
-    "-fpack-struct* -fsingle-precision-constant -ftrapv -fsso-struct=* -fexec-charset=* -fopenacc -ffreestanding "          \
+    "-fpack-struct* -fsingle-precision-constant -ftrapv -fsso-struct=* -fexec-charset=* -fopenacc "          \
+    "-ffreestanding "                                                                                        \
     "-fsanitize=*thread* -fsanitize=*memory* -traditional* -fpreprocessed -fdirectives-only -include-pch"
 
 bool has_own_loop(const Source *source)

@@ -34,7 +34,7 @@ static bool has_name(CXType type)
     return !clang_Cursor_isAnonymous(clang_getTypeDeclaration(type));
 }
 
-/* `text` is an expression or a type name. A parameter that is declared as an array is a pointer. */
+/* `text` is an expression. A parameter that is declared as an array is a pointer. */
 static void note_type(const Subject *subject, const char *text, CXType type, bool is_parameter)
 {
     type = clang_getCanonicalType(type);
@@ -42,7 +42,7 @@ static void note_type(const Subject *subject, const char *text, CXType type, boo
         CXType target = is_array(type) ? clang_getArrayElementType(type) : clang_getPointeeType(type);
         if (clang_Type_getSizeOf(target) < 0 && !is_array(target))
             return;
-        const char *element = arena_printf(subject->lowering->scratch, "__splift_target(%s)", text);
+        const char *element = arena_printf(subject->lowering->scratch, "*(%s)", text);
         bool is_pointer = is_parameter || !is_array(type);
         if (is_pointer && (type_is_integer(lower_type(target)) || type_is_floating(lower_type(target))) &&
             clang_getCanonicalType(target).kind != CXType_Enum) {
@@ -95,7 +95,7 @@ static void note_reference(Lowering *lowering, CXCursor use)
         name = spelling(clang_getCursorType(use));
         if (is_array(cursor_type(use)))
             note_size(&subject, name, cursor_type(use));
-        note_type(&subject, name, cursor_type(use), false);
+        note_type(&subject, arena_printf(lowering->scratch, "*(%s *)0", name), cursor_type(use), false);
     } else if (declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl) {
         note_type(&subject, name, cursor_type(declaration), declaration.kind == CXCursor_ParmDecl);
     }

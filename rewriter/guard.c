@@ -17,17 +17,17 @@ const char *guard_macros(const Original *original)
     return arena_printf(
         original->arena,
         "struct __splift_padded { char __splift_byte; double __splift_real; };\n"
-"#define __splift_quote(x) #x\n"
+        "#define __splift_quote(x) #x\n"
         "#define __splift_reads(x, text) (__builtin_strcmp(__splift_quote(x), text) == 0)\n"
-        "#define __splift_target(x) (**(__typeof__(x) *)0)\n"
+
         "#define __splift_is(x, type) __builtin_types_compatible_p(const __typeof__(x) *, const type *)\n"
         "#define __splift_is_pointer(x) __builtin_types_compatible_p(__typeof__(x), "
-        "__typeof__(&__splift_target(x)))\n"
+        "__typeof__(&*(x)))\n"
         "#define __splift_points_to(x, type) (__splift_is_pointer(x) && __splift_is(__splift_target(x), "
         "type))\n"
         "#define __splift_same_dialect (sizeof(int) == 4 && sizeof(long) == 8 && sizeof(float) == 4 \\\n"
         "    && sizeof(double) == 8 && sizeof(1.0) == 8 && sizeof(struct __splift_padded) == 16 \\\n"
-"    && (int)(char)-1 == %d)\n",
+        "    && (int)(char)-1 == %d)\n",
         is_signed ? -1 : 255);
 }
 

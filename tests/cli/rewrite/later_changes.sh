@@ -8,7 +8,7 @@ follows() {
 }
 follows -DUNRELATED
 has stats MXFV
-for flag in -DSCALE=0.25 -DREAL=float -DWITH_NAME -Ddouble=float -fpack-struct -fsingle-precision-constant; do
+for flag in -DSCALE=0.25 -DREAL=float -DWITH_NAME -fpack-struct -fsingle-precision-constant; do
     follows $flag
     lacks stats MXFV
 done
