@@ -23,7 +23,7 @@ const char *guard_macros(const Original *original)
         "#define __splift_is(x, type) __builtin_types_compatible_p(const __typeof__(x) *, const type *)\n"
         "#define __splift_is_pointer(x) __builtin_types_compatible_p(__typeof__(x), "
         "__typeof__(&*(x)))\n"
-        "#define __splift_points_to(x, type) (__splift_is_pointer(x) && __splift_is(__splift_target(x), "
+        "#define __splift_points_to(x, type) (__splift_is_pointer(x) && __splift_is(*(x), "
         "type))\n"
         "#define __splift_same_dialect (sizeof(int) == 4 && sizeof(long) == 8 && sizeof(float) == 4 \\\n"
         "    && sizeof(double) == 8 && sizeof(1.0) == 8 && sizeof(struct __splift_padded) == 16 \\\n"
