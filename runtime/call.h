@@ -172,7 +172,7 @@ void note_original_time(Site *site, Plan *plan, double seconds) PRIVATE(note_ori
 void account_for_failed_test(Plan *plan, double seconds) PRIVATE(account_for_failed_test);
 bool is_resting(Call *call) PRIVATE(is_resting);
 Way choose_way(Call *call) PRIVATE(choose_way);
-bool is_time_to_pack(const Plan *plan) PRIVATE(is_time_to_pack);
+bool is_time_to_pack(const Call *call) PRIVATE(is_time_to_pack);
 void record_time(Site *site, Plan *plan, Way way, double seconds, double preparation) PRIVATE(record_time);
 void account_for_lost_pattern(Plan *plan) PRIVATE(account_for_lost_pattern);
 void account_for_lost_matrix(Plan *plan) PRIVATE(account_for_lost_matrix);

@@ -89,7 +89,7 @@ static void pack_if_due(Call *call)
 {
     Plan *plan = call->plan;
     if (plan->product || plan->is_unpackable || plan->survey.is_partial || !call->code->AT(product) ||
-        !modes_are_default() || !is_time_to_pack(plan))
+        !modes_are_default() || !is_time_to_pack(call))
         return;
     /* A copy whose staleness could not be told would serve this call alone. */
     if (inputs_record(call, &plan->matrix) && (plan->product = product_build(call)))

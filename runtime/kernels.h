@@ -5,7 +5,8 @@
 
 #include "runtime/support.h"
 
-enum { LANES = 8, MAX_BLOCK_ROWS = 6144, MAX_SHARED_ROWS = 4 };
+/* Slices of shared offsets are two registers high, which halves the cost of their steps. */
+enum { LANES = 8, OFFSET_ROWS = 2 * LANES, MAX_BLOCK_ROWS = 6144, MAX_SHARED_ROWS = 4 };
 
 typedef enum {
     LAYOUT_OFFSETS, /* consecutive rows share offsets from the diagonal, and read the operand contiguously */
@@ -22,7 +23,7 @@ typedef struct {
 typedef struct {
     uint32_t steps, values; /* where they start */
     uint16_t step_count;
-    uint8_t lanes; /* a mask of the rows that have entries */
+    uint16_t lanes; /* a mask of the rows that have entries */
 } OffsetSlice;
 
 /* Its rows get shorter from lane to lane. A step stores only the lanes that have not ended. */
@@ -42,8 +43,9 @@ typedef struct {
 } Block;
 
 typedef struct {
-    /* Adds each row's products with x to sums[row]. Rows without entries are not touched. */
-    void (*multiply)(const Block *block, const void *x, void *sums);
+    /* to[row] = from[row], or zero if `from` is null, plus the row's products with x. Rows without entries are
+       not touched. */
+    void (*multiply)(const Block *block, const void *x, const void *from, void *to);
     /* Adds the terms to *sum with the result of adding them one by one. Returns how many it had to add so. */
     long (*add_in_order)(void *sum, const void *terms, long count);
     long (*add_singly)(void *sum, const void *terms, long count);

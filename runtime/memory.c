@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { LINE = 64, HUGE_PAGE = 2 << 20, LEAST_MAPPED = 64 << 10, LEAST_HUGE = 1 << 20 };
+enum { LINE = 64, HUGE_PAGE = 2 << 20, LEAST_MAPPED = 64 << 10, LEAST_HUGE = HUGE_PAGE };
 
 typedef struct {
     void *start;
@@ -15,18 +15,33 @@ typedef struct {
 
 static atomic_size_t in_use;
 
+/* A huge page comes six times as fast as small ones, or, where a hypervisor must first find it, six times as
+   slowly. So they are taken one by one until one is slow. */
+static void take_huge_pages(char *memory, size_t count)
+{
+    static const double SLOW_SECONDS = 1e-3;
+    static atomic_bool are_slow;
+    for (; count > 0 && !are_slow; count--, memory += HUGE_PAGE) {
+        double start = now();
+        madvise(memory, HUGE_PAGE, MADV_HUGEPAGE);
+        *(volatile char *)memory = 0;
+        if (now() - start > SLOW_SECONDS)
+            are_slow = true;
+    }
+}
+
 /* Large pieces are mapped, so that they get huge pages and leave the program's heap as it was. */
 static char *map(size_t bytes, Header *header)
 {
     size_t alignment = bytes >= LEAST_HUGE ? HUGE_PAGE : 0;
-    header->mapped = bytes + alignment + alignment / 2;
+    header->mapped = bytes + alignment;
     header->start = mmap(NULL, header->mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (header->start == MAP_FAILED)
         return NULL;
     if (!alignment)
         return header->start;
     char *aligned = (char *)header->start + (-(uintptr_t)header->start & (alignment - 1));
-    madvise(aligned, (bytes + HUGE_PAGE / 2) & -(size_t)HUGE_PAGE, MADV_HUGEPAGE);
+    take_huge_pages(aligned, bytes / HUGE_PAGE);
     return aligned;
 }
 
@@ -94,8 +109,7 @@ void *pool_get(Pool *pool, size_t bytes)
 {
     bytes = (bytes + LINE - 1) / LINE * LINE;
     if (bytes > pool->left) {
-        size_t step =
-            pool->total < LEAST_HUGE / 4 ? LEAST_MAPPED : (pool->total / 4 / HUGE_PAGE + 1) * HUGE_PAGE;
+        size_t step = pool->total < 4L * HUGE_PAGE ? MAX(LEAST_MAPPED, pool->total / 4) : pool->total / 4 / HUGE_PAGE * HUGE_PAGE;
         size_t size = MAX(bytes + LINE, step - LINE);
         void **chunk = memory_get(size);
         if (!chunk)

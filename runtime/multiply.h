@@ -3,19 +3,29 @@
 
 #include "runtime/lanes.h"
 
-static void multiply_offsets(const Block *block, const Real *x, Real *sums)
+INLINE Lanes add_step(Lanes sum, unsigned mask, const Real *values, const Real *x)
 {
-    const OffsetSlice *slice = block->slices, *end = slice + block->slice_count;
+    if (REGISTER_SIZE < 64 && (uint8_t)mask == UINT8_MAX)
+        return lanes_add_product(sum, lanes_load(values), lanes_load(x));
+    return lanes_add_product_masked(sum, mask, lanes_load(values), lanes_load_masked(x, mask));
+}
+
+static void multiply_offsets(const Block *block, const Real *x, const Real *from, Real *to)
+{
+    const OffsetSlice *slice = block->slices;
     const Step *all_steps = block->columns;
     const Real *all_values = block->values;
-    for (; slice < end; slice++, x += LANES, sums += LANES) {
+    for (long row = 0, end = (long)block->slice_count * OFFSET_ROWS; row < end; row += OFFSET_ROWS, slice++) {
         const Step *step = all_steps + slice->steps, *last = step + slice->step_count;
         const Real *values = all_values + slice->values;
-        Lanes sum = lanes_load_masked(sums, slice->lanes);
-        for (; step < last; step++, values += LANES)
-            sum = lanes_add_product_masked(sum, step->mask, lanes_load(values),
-                                           lanes_load_masked(x + step->offset, step->mask));
-        lanes_store_masked(sums, slice->lanes, sum);
+        Lanes upper = from ? lanes_load_masked(from + row, slice->lanes) : (Lanes){0};
+        Lanes lower = from ? lanes_load_masked(from + row + LANES, slice->lanes >> LANES) : (Lanes){0};
+        for (; step < last; step++, values += OFFSET_ROWS) {
+            upper = add_step(upper, step->mask, values, x + row + step->offset);
+            lower = add_step(lower, step->mask >> LANES, values + LANES, x + row + step->offset + LANES);
+        }
+        lanes_store_masked(to + row, slice->lanes, upper);
+        lanes_store_masked(to + row + LANES, slice->lanes >> LANES, lower);
     }
 }
 
@@ -76,13 +86,12 @@ INLINE void finish_longest(Cursor *cursor, size_t count, const Real *x, Real *su
 }
 
 /* A lane that has ended reads the operand of a later entry, which the original reads too. */
-INLINE void multiply_slice(const SortedSlice *slice, Cursor *cursor, const Real *x, Real *sums, int size,
-                           int shared)
+INLINE void multiply_slice(const SortedSlice *slice, Cursor *cursor, const Real *x, const Real *from, Real *sums, int size, int shared)
 {
     Lanes sum[MAX_SHARED_ROWS];
 #pragma GCC unroll 4
     for (int r = 0; r < shared; r++)
-        sum[r] = load_sums(slice, sums + r);
+        sum[r] = from ? load_sums(slice, from + r) : (Lanes){0};
     uint32_t step = 0;
     for (; step < slice->length[LANES - 1]; step++, cursor->columns += (size_t)LANES * size) {
         Lanes operand = gather_step(x, cursor->columns, size);
@@ -105,31 +114,31 @@ INLINE void multiply_slice(const SortedSlice *slice, Cursor *cursor, const Real 
         finish_longest(cursor, slice->length[0] - step, x, sums + slice->row[0], size, shared);
 }
 
-INLINE void multiply_sorted(const Block *block, const Real *x, Real *sums, int size, int shared)
+INLINE void multiply_sorted(const Block *block, const Real *x, const Real *from, Real *sums, int size, int shared)
 {
     Cursor cursor = {block->columns, block->values};
     const SortedSlice *slice = block->slices, *end = slice + block->slice_count;
     for (; slice < end; slice++)
-        multiply_slice(slice, &cursor, x, sums, size, shared);
+        multiply_slice(slice, &cursor, x, from, sums, size, shared);
 }
 
-INLINE void multiply_shared(const Block *block, const Real *x, Real *sums, int size)
+INLINE void multiply_shared(const Block *block, const Real *x, const Real *from, Real *sums, int size)
 {
     switch (block->shared_rows) {
-    case 1: multiply_sorted(block, x, sums, size, 1); break;
-    case 2: multiply_sorted(block, x, sums, size, 2); break;
-    case 3: multiply_sorted(block, x, sums, size, 3); break;
-    default: multiply_sorted(block, x, sums, size, MAX_SHARED_ROWS);
+    case 1: multiply_sorted(block, x, from, sums, size, 1); break;
+    case 2: multiply_sorted(block, x, from, sums, size, 2); break;
+    case 3: multiply_sorted(block, x, from, sums, size, 3); break;
+    default: multiply_sorted(block, x, from, sums, size, MAX_SHARED_ROWS);
     }
 }
 
-static void multiply(const Block *block, const void *operand, void *sums)
+static void multiply(const Block *block, const void *operand, const void *from, void *sums)
 {
     const Real *x = (const Real *)operand + block->first_column;
     if (block->layout == LAYOUT_OFFSETS)
-        multiply_offsets(block, x, sums);
+        multiply_offsets(block, x, from, sums);
     else if (block->layout == LAYOUT_NARROW)
-        multiply_shared(block, x, sums, 2);
+        multiply_shared(block, x, from, sums, 2);
     else
-        multiply_shared(block, x, sums, 4);
+        multiply_shared(block, x, from, sums, 4);
 }

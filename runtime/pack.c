@@ -52,24 +52,24 @@ static size_t store_once(Store *store, size_t size)
    the number of steps, or -1 past `most`. */
 static int merge_slice(const Rows *rows, int first_row, int most, Step *steps, char *values)
 {
-    long at[LANES], end[LANES];
-    for (int lane = 0; lane < LANES; lane++) {
+    long at[OFFSET_ROWS], end[OFFSET_ROWS];
+    for (int lane = 0; lane < OFFSET_ROWS; lane++) {
         at[lane] = rows->first[MIN(first_row + lane, rows->count)];
         end[lane] = rows->first[MIN(first_row + lane + 1, rows->count)];
     }
     for (int count = 0;; count++) {
         int leader = 0;
-        for (int lane = 1; lane < LANES; lane++)
+        for (int lane = 1; lane < OFFSET_ROWS; lane++)
             leader = end[lane] - at[lane] > end[leader] - at[leader] ? lane : leader;
         if (at[leader] == end[leader] || count == most)
             return at[leader] == end[leader] ? count : -1;
         int32_t column = rows->columns[at[leader]] - leader;
         steps[count] = (Step){column - first_row - rows->columns[rows->first[0]], 0};
-        memset(values + (size_t)count * LANES * (size_t)rows->real_size, 0, LANES * (size_t)rows->real_size);
-        for (int lane = 0; lane < LANES; lane++) {
+        memset(values + (size_t)count * OFFSET_ROWS * (size_t)rows->real_size, 0, OFFSET_ROWS * (size_t)rows->real_size);
+        for (int lane = 0; lane < OFFSET_ROWS; lane++) {
             if (at[lane] < end[lane] && rows->columns[at[lane]] == column + lane) {
                 steps[count].mask |= 1U << lane;
-                copy_value(values, (long)count * LANES + lane, rows, at[lane]++);
+                copy_value(values, (long)count * OFFSET_ROWS + lane, rows, at[lane]++);
             }
         }
     }
@@ -81,9 +81,9 @@ typedef enum { PACKED, UNSUITED, NO_MEMORY } Outcome;
 static Outcome pack_offsets(const Rows *rows, Pool *pool, Buffer *scratch, Block *block)
 {
     enum { GRACE = 40 };
-    int slice_count = (rows->count + LANES - 1) / LANES;
-    size_t step_size = LANES * (size_t)rows->real_size;
-    size_t most = (size_t)(rows->first[rows->count] - rows->first[0]) * 5 / 3 / LANES + GRACE;
+    int slice_count = (rows->count + OFFSET_ROWS - 1) / OFFSET_ROWS;
+    size_t step_size = OFFSET_ROWS * (size_t)rows->real_size;
+    size_t most = (size_t)(rows->first[rows->count] - rows->first[0]) * 5 / 3 / OFFSET_ROWS + GRACE;
     char *space = buffer_reserve(scratch, most * (step_size + sizeof(Step)) +
                                               (size_t)slice_count * sizeof(OffsetSlice));
     if (!space)
@@ -92,17 +92,17 @@ static Outcome pack_offsets(const Rows *rows, Pool *pool, Buffer *scratch, Block
     OffsetSlice *slices = (OffsetSlice *)(steps.bytes + most * sizeof(Step));
     long total = 0;
     for (int s = 0; s < slice_count; s++) {
-        long entries = rows->first[MIN((s + 1) * LANES, rows->count)] - rows->first[0];
-        long allowed = entries * 5 / 3 / LANES + (s + 1 < slice_count ? GRACE : 1) - total;
+        long entries = rows->first[MIN((s + 1) * OFFSET_ROWS, rows->count)] - rows->first[0];
+        long allowed = entries * 5 / 3 / OFFSET_ROWS + (s + 1 < slice_count ? GRACE : 1) - total;
         Step *fresh = (Step *)(steps.bytes + steps.used);
         int count = allowed < 0 ? -1
-                                : merge_slice(rows, s * LANES, (int)MIN(allowed, UINT16_MAX), fresh,
+                                : merge_slice(rows, s * OFFSET_ROWS, (int)MIN(allowed, UINT16_MAX), fresh,
                                               values.bytes + values.used);
         if (count < 0)
             return UNSUITED;
         slices[s] = (OffsetSlice){.step_count = (uint16_t)count};
         for (int i = 0; i < count; i++)
-            slices[s].lanes |= (uint8_t)fresh[i].mask;
+            slices[s].lanes |= (uint16_t)fresh[i].mask;
         slices[s].steps = (uint32_t)(store_once(&steps, (size_t)count * sizeof(Step)) / sizeof(Step));
         slices[s].values =
             (uint32_t)(store_once(&values, (size_t)count * step_size) / (size_t)rows->real_size);

@@ -33,7 +33,7 @@ enum {
     PROTECTS_UNPOPULATED = 1 << 13,
     PROTECTS_ASYNCHRONOUSLY = 1 << 15
 };
-enum { MAX_RUNS = 4, LEAST_DESCRIPTOR = 200, MEMORY_DEVICES = 1, LAST_TERMINAL_DEVICE = 5 };
+enum { MAX_RUNS = 4, LEAST_DESCRIPTOR = 60, MEMORY_DEVICES = 1, LAST_TERMINAL_DEVICE = 5 };
 
 static struct {
     bool was_tried, works;
@@ -96,7 +96,8 @@ static bool passes_self_test(void)
     return passes;
 }
 
-/* Out of the way of the numbers that the program's own files would have had. */
+/* Out of the way of the numbers that the program's own files would have had, but below 64: growing the table of
+   a process with threads takes milliseconds. */
 static int moved_up(int descriptor)
 {
     int moved = descriptor < 0 ? -1 : fcntl(descriptor, F_DUPFD_CLOEXEC, LEAST_DESCRIPTOR);

@@ -114,13 +114,12 @@ static bool build_gather_panel(Builder *builder, int part, long number)
         !number_elements(columns, job.AT(sources), job.AT(entries), builder->operand_origin,
                          builder->real_size))
         return false;
-    bool has_empty_rows = false;
     first[0] = 0;
     for (int row = 0; row < count; row++) {
         first[row + 1] = first[row] + job.AT(lengths)[row];
-        has_empty_rows |= job.AT(lengths)[row] == 0;
+        panel->has_empty_rows |= job.AT(lengths)[row] == 0;
     }
-    if (has_empty_rows && has_trait(builder->call, AT(needs_lengths))) {
+    if (panel->has_empty_rows && has_trait(builder->call, AT(needs_lengths))) {
         if (!(panel->lengths = pool_get(&builder->product->pools[part], (size_t)count * sizeof(int))))
             return false;
         memcpy(panel->lengths, job.AT(lengths), (size_t)count * sizeof(int));

@@ -25,9 +25,14 @@ static void gather_panel(const Run *run, const Panel *panel, const int *rows, in
     job->AT(rows) = rows;
     job->AT(values) = row_sums[part].memory;
     job->AT(lengths) = panel->lengths;
-    tuned(code->AT(start))(run->call->slots, job);
-    run->kernels->multiply(&panel->block, run->operand, job->AT(values));
-    tuned(code->AT(finish))(run->call->slots, job);
+    char *target = run->target && !panel->has_empty_rows ? run->target + panel->begin * code->AT(real_size) : NULL;
+    bool from_zero = has_trait(run->call, AT(starts_at_zero)) && !panel->has_empty_rows;
+    bool from_target = target && has_trait(run->call, AT(starts_at_target));
+    if (!from_zero && !from_target)
+        tuned(code->AT(start))(run->call->slots, job);
+    run->kernels->multiply(&panel->block, run->operand, from_zero ? NULL : from_target ? target : job->AT(values), target ? target : job->AT(values));
+    if (!target)
+        tuned(code->AT(finish))(run->call->slots, job);
 }
 
 static void gather_part(void *context, int part)
@@ -52,10 +57,11 @@ static void gather_task(void *context, int task, int part)
 static void scatter_part(void *context, int part)
 {
     const Run *run = context;
-    for (const Panel *panel = run->product->panels + run->bounds[part];
-         panel < run->product->panels + run->bounds[part + 1]; panel++)
-        run->kernels->multiply(&panel->block, run->operand,
-                               run->target + panel->begin * run->call->code->AT(real_size));
+    for (long number = run->bounds[part]; number < run->bounds[part + 1]; number++) {
+        const Panel *panel = &run->product->panels[number];
+        char *sums = run->target + panel->begin * run->call->code->AT(real_size);
+        run->kernels->multiply(&panel->block, run->operand, sums, sums);
+    }
 }
 
 static void compute_operands(void *context, int part)
@@ -100,14 +106,24 @@ static bool run_scatter(Run *run)
     return !run->skips_rows;
 }
 
+/* The kernel can store the sums itself where they are consecutive. */
+static char *consecutive_target(const Call *call)
+{
+    for (int k = 0; k < call->code->AT(access_count) && has_trait(call, AT(ends_at_target)); k++)
+        if (flags_of(call, k) & AT(target) && call->stride[k] == call->code->AT(real_size))
+            return (char *)call->first[k];
+    return NULL;
+}
+
 static bool run_gather(Run *run)
 {
     Call *call = run->call;
     bool by_levels = call->plan->schedule.kind == SCHEDULE_LEVELS;
     long work[MAX_PARTS];
+    run->target = by_levels ? NULL : consecutive_target(call);
     run->parts = by_levels ? levels_parts(call) : run->parts;
     for (int part = 0; part < run->parts; part++)
-        if (!buffer_reserve(&row_sums[part], (MAX_BLOCK_ROWS + LANES) * sizeof(double)))
+        if (!buffer_reserve(&row_sums[part], (MAX_BLOCK_ROWS + OFFSET_ROWS) * sizeof(double)))
             return false;
     if (by_levels) {
         levels_run(call, run->parts, gather_task, run);

@@ -8,7 +8,7 @@
 
 /* Below these, entering the runtime costs more than it can save. */
 enum { LEAST_FLAT_TRIPS = 600, LEAST_NESTED_TRIPS = 2 };
-enum { CALLS_BETWEEN_SWEEPS = 64 };
+enum { CALLS_BETWEEN_SWEEPS = 64, USUAL_SLOTS = 12 };
 static const double LEAST_SECONDS = 1.5e-6;
 
 static atomic_flag busy = ATOMIC_FLAG_INIT;
@@ -34,7 +34,8 @@ static void after_fork_in_child(void)
 __attribute__((constructor(101))) static void start_up(void)
 {
     settings_read();
-    pthread_atfork(team_before_fork, NULL, after_fork_in_child);
+    pthread_atfork(NULL, NULL, after_fork_in_child);
+    team_share(&call, offsetof(Call, slots) + USUAL_SLOTS * sizeof(Slot));
 }
 
 __attribute__((destructor)) static void shut_down(void)

@@ -100,7 +100,7 @@ enum {
     __splift_indexes =
         512, /* it is the index vector of a plain scatter, whose only other surveyed access is next */
     __splift_operand = 1024, /* of a product */
-    __splift_target = 2048   /* of a product in scatter form */
+    __splift_target = 2048   /* of a product */
 };
 
 typedef struct {
@@ -134,6 +134,9 @@ enum {
     __splift_uses_scratch = 128,  /* `start` computes the operands of a scatter */
     __splift_needs_lengths = 256, /* `start` and `finish` must not touch an empty row's sum */
     __splift_writes_memory = 512,
+    __splift_starts_at_zero = 1024,   /* `start` only sets each sum to zero */
+    __splift_starts_at_target = 2048, /* `start` only fetches it from the target */
+    __splift_ends_at_target = 4096    /* `finish` only stores it there */,
     __splift_tail_stores = 1 << 16 /* beyond what the tests and the survey have seen */
 };
 

@@ -70,7 +70,9 @@ void team_run(int parts, PartWork *work, void *context) PRIVATE(team_run);
  * for. */
 void team_await(int part, const atomic_long *counter, long value) PRIVATE(team_await);
 
-void team_before_fork(void) PRIVATE(team_before_fork);
+/* Names what most jobs will read, so that workers can fetch it early. */
+void team_share(const void *data, size_t bytes) PRIVATE(team_share);
+
 void team_in_child(void) PRIVATE(team_in_child);
 
 /* errno and the exception flags, which the runtime's own work and its clock must leave as they were. */

@@ -1,142 +1,91 @@
-/* Runs parts of a job on OpenMP's threads.
-
-   Old programs define their own omp_get_thread_num and its kin, which would capture calls from here, so
-   threads draw their seats from a ticket instead. A thread keeps its seat, and with it the data in its cache.
- */
-#include "runtime/support.h"
+/* Shares the parts of a job between the caller and the workers. A worker keeps its seat, and with it the data in
+   its cache. */
+#include "runtime/modes.h"
+#include "runtime/workers.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdalign.h>
-#include <sys/single_threaded.h>
-#include <xmmintrin.h>
 
-int omp_pause_resource_all(int kind);
+/* Of OpenMP 3.0, and so newer than the stubs that old programs define. */
+int omp_get_level(void);
 
-enum { OMP_PAUSE_SOFT = 1, CALLS_BETWEEN_COUNTS = 256, SPINS_BEFORE_YIELD = 4000 };
-enum { SSE_FLAGS = 0x3f, SSE_MASKS = 0x1f80, X87_FLAGS = 0x3f, X87_MASKS = 0x3f, X87_ROUNDING = 0xc00 };
+enum { SPINS_BEFORE_YIELD = 4000, LINE = 64, CONTEXT_LINES = 3 };
 
-/* A fork and join takes a microsecond, or milliseconds when another process has a core. */
-static const double STALL = 3e-4, TOLERATED_DEBT = 6e-3, FORGIVEN_SHARE = 0.15, REST_PER_DEBT = 60;
+/* A part takes its time, or milliseconds more when another process takes its core. */
+static const double STALL = 3e-4, TOLERATED_DEBT = 8e-3, FORGIVEN_SHARE = 0.25, REST_PER_DEBT = 40;
 static const double SIGNAL_CHECK_PERIOD = 1e-3;
 
+/* Rounds number the jobs. */
 typedef struct {
-    alignas(64) atomic_long claimed; /* the last round in which it was */
+    alignas(LINE) atomic_long claimed, done; /* the last round in which it was */
     unsigned flags;
     int error;
 } Part;
 
 static struct {
-    alignas(64) PartWork *work;
+    alignas(LINE) atomic_long ticket; /* the round, and the number of parts */
+    PartWork *work;
     void *context;
-    long round, seating;
-    int count;
+    const char *shared;
+    int shared_bytes;
     unsigned sse;
     unsigned short x87;
-    const void *caller;
     Part parts[MAX_PARTS];
 } job;
 
+atomic_long *const workers_mailbox = &job.ticket;
+
 static struct {
-    alignas(64) atomic_int tickets;
-    int size, calls_alone;
-    bool is_running, was_used, could_not_pause, is_forbidden, catches_signals;
+    alignas(LINE) long round;
+    bool is_running, catches_signals;
     double debt, debt_time, alone_until, next_signal_check;
 } team;
 
-static _Thread_local struct {
-    long seating;
-    int number;
-} seat __attribute__((tls_model("initial-exec")));
-
-static unsigned short x87_modes(void)
+static long round_of(long ticket)
 {
-    unsigned short modes;
-    __asm__ volatile("fnstcw %0" : "=m"(modes));
-    return modes;
+    return ticket / (MAX_PARTS + 1);
 }
 
-static void set_x87_modes(unsigned short modes)
+/* A latecomer fails, as every part of a finished round has been claimed. */
+static bool claim(int part, long round)
 {
-    if (modes != x87_modes())
-        __asm__ volatile("fldcw %0" : : "m"(modes));
+    long last = atomic_load_explicit(&job.parts[part].claimed, memory_order_relaxed);
+    return last < round && atomic_compare_exchange_strong(&job.parts[part].claimed, &last, round);
 }
 
-static unsigned take_x87_flags(void)
-{
-    unsigned short status;
-    __asm__ volatile("fnstsw %0" : "=a"(status));
-    if (status & X87_FLAGS)
-        __asm__ volatile("fnclex");
-    return status & X87_FLAGS;
-}
-
-UserState user_state(void)
-{
-    return (UserState){errno, _mm_getcsr()};
-}
-
-void restore_user_state(UserState state)
-{
-    errno = state.error;
-    if (_mm_getcsr() != state.sse)
-        _mm_setcsr(state.sse);
-}
-
-bool traps_are_masked(void)
-{
-    return (_mm_getcsr() & SSE_MASKS) == SSE_MASKS && (x87_modes() & X87_MASKS) == X87_MASKS;
-}
-
-bool modes_are_default(void)
-{
-    return (_mm_getcsr() & ~SSE_FLAGS) == SSE_MASKS && !(x87_modes() & X87_ROUNDING);
-}
-
-static bool claim(int part)
-{
-    return atomic_exchange(&job.parts[part].claimed, job.round) != job.round;
-}
-
-/* The thread may also serve the program's own parallel regions, so it gets its modes back. */
-static void run_part(int number)
+static void run_part(int number, long round)
 {
     Part *part = &job.parts[number];
     unsigned own_sse = _mm_getcsr(), own_x87_flags = take_x87_flags();
-    unsigned short own_x87 = x87_modes();
     int own_error = errno;
-    _mm_setcsr(job.sse);
+    if (own_sse != job.sse)
+        _mm_setcsr(job.sse);
     set_x87_modes(job.x87);
     errno = 0;
     job.work(job.context, number);
     part->error = errno;
     part->flags = (_mm_getcsr() & SSE_FLAGS) | take_x87_flags();
+    atomic_store_explicit(&part->done, round, memory_order_release);
     errno = own_error;
-    set_x87_modes(own_x87);
-    _mm_setcsr(own_sse | own_x87_flags);
+    if (_mm_getcsr() != (own_sse | own_x87_flags))
+        _mm_setcsr(own_sse | own_x87_flags);
 }
 
-static int own_seat(void)
+/* Each line that the caller has written takes as long to come as the job's notice did, unless all come at once. */
+void workers_serve(int seat, long ticket)
 {
-    if (&seat == job.caller)
-        return 0;
-    if (seat.seating != job.seating) {
-        seat.seating = job.seating;
-        seat.number = ++team.tickets;
-    }
-    return seat.number;
-}
-
-static void block_signals(sigset_t *before)
-{
-    sigset_t all;
-    sigfillset(&all);
-    static const int synchronous[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGPROF};
-    for (size_t i = 0; i < sizeof synchronous / sizeof *synchronous; i++)
-        sigdelset(&all, synchronous[i]);
-    pthread_sigmask(SIG_BLOCK, &all, before);
+    if (seat >= ticket % (MAX_PARTS + 1))
+        return;
+    const char *context = __atomic_load_n(&job.context, __ATOMIC_RELAXED), *shared = __atomic_load_n(&job.shared, __ATOMIC_RELAXED);
+    __asm__ volatile("prefetchw %0" : : "m"(job.parts[seat].claimed));
+    for (int at = 0; at < CONTEXT_LINES * LINE; at += LINE)
+        __builtin_prefetch(context + at);
+    for (int at = 0, end = __atomic_load_n(&job.shared_bytes, __ATOMIC_RELAXED); at < end; at += LINE)
+        __builtin_prefetch(shared + at);
+    if (claim(seat, round_of(ticket)))
+        run_part(seat, round_of(ticket));
 }
 
 /* Asking takes some microseconds, so the answer stands for a while. */
@@ -154,31 +103,13 @@ static bool program_catches_signals(double time)
     return team.catches_signals;
 }
 
-/* Threads inherit the mask, and so leave the program's signals to the program's threads. */
-static void count_team(void)
-{
-    sigset_t before;
-    block_signals(&before);
-    job.caller = &seat;
-    job.seating++;
-    team.tickets = 0;
-#pragma omp parallel
-    own_seat();
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    team.size = MIN(team.tickets + 1, MAX_PARTS);
-    team.was_used = true;
-    team.calls_alone = 0;
-}
-
 int team_size(void)
 {
-    if (team.is_running || team.is_forbidden || (team.alone_until > 0 && now() < team.alone_until))
+    if (team.is_running || omp_get_level() > 0 || (team.alone_until > 0 && now() < team.alone_until))
         return 1;
     team.alone_until = 0;
-    /* A team of one may only mean that the last call came from inside a parallel region of the program's. */
-    if (!team.size || job.caller != &seat || (team.size == 1 && ++team.calls_alone == CALLS_BETWEEN_COUNTS))
-        count_team();
-    return team.size;
+    int workers = workers_count();
+    return MIN(workers + 1, MAX_PARTS);
 }
 
 /* Works alone for a while once waiting for other threads has cost too much. */
@@ -191,31 +122,41 @@ static void account_for_stall(double start, double own_end)
     team.debt_time = end;
     if (team.debt > TOLERATED_DEBT) {
         team.alone_until = team.debt_time = end + REST_PER_DEBT * team.debt;
-        team.debt = TOLERATED_DEBT;
+        team.debt = TOLERATED_DEBT / 2;
     }
 }
 
-/* A handler that left by longjmp would leave the other threads working on a stack that is gone. */
-static void run_on_threads(void)
+static void wait_for(const atomic_long *counter, long value)
 {
-    double start = now(), own_end = 0;
-    sigset_t before;
-    bool defers_signals = program_catches_signals(start);
-    if (defers_signals)
-        block_signals(&before);
-#pragma omp parallel
-    {
-        int number = own_seat();
-        if (number < job.count && claim(number))
-            run_part(number);
-        if (number == 0)
-            own_end = now();
+    for (int spins = 0; atomic_load_explicit(counter, memory_order_acquire) < value; spins++) {
+        _mm_pause();
+        if (spins > SPINS_BEFORE_YIELD)
+            sched_yield();
     }
-    if (defers_signals)
-        pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static void run_with_workers(int parts, double start)
+{
+    long round = ++team.round;
+    job.parts[0].claimed = round;
+    workers_post(round * (MAX_PARTS + 1) + parts);
+    run_part(0, round);
+    for (int part = 1; part < parts; part++)
+        if (claim(part, round))
+            run_part(part, round);
+    double own_end = now();
+    for (int part = 1; part < parts; part++)
+        wait_for(&job.parts[part].done, round);
     account_for_stall(start, own_end);
 }
 
+void team_share(const void *data, size_t bytes)
+{
+    __atomic_store_n(&job.shared, data, __ATOMIC_RELAXED);
+    __atomic_store_n(&job.shared_bytes, (int)bytes, __ATOMIC_RELAXED);
+}
+
+/* A handler that left by longjmp would leave the workers on a stack that is gone, so signals wait. */
 void team_run(int parts, PartWork *work, void *context)
 {
     if (parts == 1 || team_size() == 1) {
@@ -223,60 +164,49 @@ void team_run(int parts, PartWork *work, void *context)
             work(context, part);
         return;
     }
+    double start = now();
+    sigset_t before;
+    bool defers_signals = program_catches_signals(start);
+    if (defers_signals)
+        block_signals(&before);
     job.work = work;
-    job.context = context;
-    job.count = parts;
-    job.round++;
+    __atomic_store_n(&job.context, context, __ATOMIC_RELAXED);
     job.sse = _mm_getcsr();
     job.x87 = x87_modes();
     team.is_running = true;
-    run_on_threads();
+    run_with_workers(parts, start);
+    team.is_running = false;
     unsigned flags = 0;
     for (int part = 0; part < parts; part++) {
-        if (job.parts[part].claimed != job.round && claim(part)) {
-            team.size = part < team.size ? 0 : team.size;
-            run_part(part);
-        }
         flags |= job.parts[part].flags;
         errno = job.parts[part].error ? job.parts[part].error : errno;
     }
-    team.is_running = false;
-    _mm_setcsr(job.sse | flags);
+    if (_mm_getcsr() != (job.sse | flags))
+        _mm_setcsr(job.sse | flags);
+    if (defers_signals)
+        pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void team_await(int part, const atomic_long *counter, long value)
 {
-    for (int spins = 0; atomic_load_explicit(counter, memory_order_acquire) < value; spins++) {
-        _mm_pause();
-        if (spins < SPINS_BEFORE_YIELD)
-            continue;
-        for (int earlier = 0; earlier < part; earlier++)
-            if (claim(earlier))
-                run_part(earlier);
-        sched_yield();
+    for (int earlier = 1; earlier < part && atomic_load_explicit(counter, memory_order_acquire) < value; earlier++) {
+        for (int spins = 0; spins < SPINS_BEFORE_YIELD && *counter < value; spins++)
+            _mm_pause();
+        if (*counter < value && claim(earlier, team.round))
+            run_part(earlier, team.round);
     }
+    wait_for(counter, value);
 }
 
-/* libgomp hangs in a child that believes it has the parent's threads. */
-void team_before_fork(void)
-{
-    if (team.was_used)
-        team.could_not_pause = team.is_running || omp_pause_resource_all(OMP_PAUSE_SOFT) != 0;
-    else /* the program's own regions may have left threads */
-        team.could_not_pause = !__libc_single_threaded;
-    if (!team.could_not_pause)
-        team.size = 0;
-}
-
-/* Threads must not wait in an OpenMP library that is unloaded along with this one. */
+/* Threads must not wait in code that is being unloaded. */
 __attribute__((destructor)) static void dismiss_team(void)
 {
-    if (team.was_used && !team.is_running)
-        omp_pause_resource_all(OMP_PAUSE_SOFT);
+    if (!team.is_running)
+        workers_dismiss();
 }
 
 void team_in_child(void)
 {
-    team.is_forbidden |= team.could_not_pause;
     team.is_running = false;
+    workers_in_child();
 }

@@ -2,7 +2,8 @@
    rest on the original loop, long enough to make the loss small. */
 #include "runtime/call.h"
 
-enum { REST_PER_LOSS = 40, SAMPLES = 2, FIRST_PACKING_WAIT = 3, FIRST_REVIEW = 64, LONGEST_REST = 1 << 20 };
+enum { REST_PER_LOSS = 40, SAMPLES = 3, FIRST_REVIEW = 16, LONGEST_REST = 1 << 20 };
+static const double CLEARLY = 0.9, CLEAR_WIN = 0.6;
 
 /* Operations that take about as long as a fork and a join. */
 enum { WORK_PER_THREAD = 8000, WORK_PER_FORCED_THREAD = 16 };
@@ -48,33 +49,46 @@ bool is_resting(Call *call)
     return tuning->rest > 0;
 }
 
-bool is_time_to_pack(const Plan *plan)
+/* Once the calls so far, had they been packed, would have paid for the packing. */
+bool is_time_to_pack(const Call *call)
 {
-    const Tuning *tuning = &plan->tuning;
-    return settings.policy != POLICY_AUTO || tuning->steady_calls > FIRST_PACKING_WAIT + tuning->packing_wait;
+    static const double SHARE_SAVED = 0.4, SECONDS_PER_ENTRY = 1.2e-9, SECONDS_PER_SORTED_ENTRY = 4e-9;
+    const Tuning *tuning = &call->plan->tuning;
+    const Survey *survey = &call->plan->survey;
+    double cost = (double)survey->before[survey->block_count].entries * (call->code->AT(product) == AT(scatters) ? SECONDS_PER_SORTED_ENTRY : SECONDS_PER_ENTRY);
+    double seconds = MIN(tuning->best[WAY_ORIGINAL], tuning->best[WAY_SCHEDULED]);
+    long calls = tuning->steady_calls - tuning->packing_wait;
+    return settings.policy != POLICY_AUTO || (calls > SAMPLES && SHARE_SAVED * seconds * (double)calls > cost);
 }
 
+static Way fastest_way(const Tuning *tuning, Way last)
+{
+    Way best = last;
+    for (Way way = WAY_ORIGINAL; way < last; way++)
+        if (tuning->best[way] < tuning->best[best] * (way == WAY_ORIGINAL ? 1 : CLEARLY))
+            best = way;
+    return best;
+}
+
+/* First calls are slowed by cold caches, and any call by other work, so whatever has lost is given another
+   chance each time the number of calls has doubled. A clear winner is left in peace. */
 Way choose_way(Call *call)
 {
     Tuning *tuning = &call->plan->tuning;
-    Way last = call->plan->product && modes_are_default() ? WAY_PACKED : WAY_SCHEDULED, best = last;
+    Way last = call->plan->product && modes_are_default() ? WAY_PACKED : WAY_SCHEDULED;
     if (settings.policy != POLICY_AUTO || tuning->samples[last] < SAMPLES)
         return last;
-    if (tuning->samples[WAY_SCHEDULED] && tuning->best[WAY_SCHEDULED] < tuning->best[best])
-        best = WAY_SCHEDULED;
-    /* First calls are slowed by cold caches, and any call by other work, so a close race is run again. */
-    bool is_close = tuning->best[best] > tuning->best[WAY_ORIGINAL] / 2;
-    if (tuning->calls > FIRST_REVIEW + tuning->next_review && (is_close || best != last)) {
-        tuning->next_review = 4 * tuning->calls;
-        tuning->samples[WAY_PACKED] = tuning->samples[WAY_SCHEDULED] = tuning->samples[WAY_ORIGINAL] = 0;
-        tuning->rest = SAMPLES;
-        return WAY_ORIGINAL;
+    Way best = fastest_way(tuning, last);
+    bool is_clear = best == last && tuning->best[best] < CLEAR_WIN * tuning->best[WAY_ORIGINAL];
+    if (!is_clear && tuning->calls > FIRST_REVIEW + tuning->next_review) {
+        tuning->next_review = 2 * tuning->calls;
+        tuning->samples[last] = 1;
+        return best == last ? WAY_ORIGINAL : last;
     }
-    if (tuning->best[best] < tuning->best[WAY_ORIGINAL])
-        return best;
-    bool packs_soon = call->code->AT(product) && !call->plan->product && !is_time_to_pack(call->plan);
-    tuning->rest = packs_soon ? 0 : FIRST_REVIEW + tuning->next_review - tuning->calls;
-    return WAY_ORIGINAL;
+    bool packs_soon = call->code->AT(product) && !call->plan->product && !call->plan->is_unpackable && !tuning->packing_wait;
+    if (best == WAY_ORIGINAL && !packs_soon)
+        tuning->rest = FIRST_REVIEW + tuning->next_review - tuning->calls;
+    return best;
 }
 
 void record_time(Site *site, Plan *plan, Way way, double seconds, double preparation)

@@ -193,6 +193,37 @@ static bool slice_around_core(Kernel *kernel)
     return !(start_stores && rereads_data);
 }
 
+static bool is_zero(const Expr *value)
+{
+    if (value->kind == EX_CAST)
+        return is_zero(value->arg[0]);
+    return value->kind == EX_INT ? value->value == 0 : value->kind == EX_REAL && value->text[strspn(value->text, "0.")] == '\0';
+}
+
+/* Where `start` or `finish` only moves the sum, the kernel can do that itself. */
+static void find_trivial_ends(Kernel *kernel, Access *cell)
+{
+    const Expr *sum = kernel->accumulation->target;
+    const Stmt *setting = NULL, *store = NULL;
+    int before = 0, after = 0;
+    FOR_ITEMS (const Stmt, stmt, kernel->statements) {
+        bool sets_sum = stmt_is_store(stmt) ? access_of(kernel, stmt, stmt->target) == cell : stmt_assigned(stmt) && expr_equal(stmt->target, sum);
+        if (is_in_core(kernel, stmt) || !(sets_sum || stmt_is_store(stmt) || facts_of(kernel, stmt)->addends))
+            continue;
+        *(is_before_core(kernel, stmt) ? &before : &after) += 1;
+        setting = is_before_core(kernel, stmt) && sets_sum ? stmt : setting;
+        store = is_before_core(kernel, stmt) ? store : stmt;
+    }
+    bool stores_sum = !cell && after == 1 && stmt_is_store(store) && facts_of(kernel, store)->is_certain && expr_equal(store->value, sum);
+    Access *target = stores_sum ? access_of(kernel, store, store->target) : after == 0 ? cell : NULL;
+    if (target && target->flags & __splift_affine) {
+        target->flags |= __splift_target;
+        kernel->traits |= __splift_ends_at_target | (cell && before == 0 ? __splift_starts_at_target : 0);
+    }
+    if (before == 1 && setting && facts_of(kernel, setting)->is_certain && is_zero(facts_of(kernel, setting)->closed) && (!cell || (after == 0 && !is_written_array(kernel, facts_of(kernel, kernel->accumulation)->entry->operand))))
+        kernel->traits |= __splift_starts_at_zero;
+}
+
 static bool is_gather(Kernel *kernel)
 {
     const Stmt *model = kernel->accumulation;
@@ -214,6 +245,7 @@ static bool is_gather(Kernel *kernel)
             facts_of(kernel, stmt)->entry = NULL;
     kernel->traits |=
         entry->target && !(entry->target->flags & __splift_certain) ? __splift_needs_lengths : 0;
+    find_trivial_ends(kernel, entry->target);
     return true;
 }
 

@@ -1,0 +1,151 @@
+/* One long OpenMP parallel region, on a thread of its own, whose other threads wait for jobs.
+
+   OpenMP decides how many threads there are and where they run. A region for each job would cost three times as
+   much, would wait at its end for a thread that has lost its core, and would share the program's own pool, which
+   does not survive fork. Threads draw their seats from a ticket: old programs define their own
+   omp_get_thread_num, which would capture a call from here. */
+#include "runtime/workers.h"
+
+#include <limits.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+#include <xmmintrin.h>
+
+enum { SPINS_PER_YIELD = 1024 };
+
+/* Workers spin, then sleep, and then leave, so that they keep no program alive whose own threads have ended. */
+static const double SPIN_SECONDS = 2e-3;
+static const struct timespec IDLE_TIME = {0, 400000000};
+
+static struct {
+    _Alignas(64) atomic_int sleepers, bell;
+    atomic_int is_leaving, is_counted;
+    atomic_int seats;
+    bool has_host, is_passive;
+    pthread_t host;
+} workers;
+
+/* Returns false if the time ran out. */
+static bool sleep_while(atomic_int *word, int value, const struct timespec *limit)
+{
+    double start = now();
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, limit, NULL, 0);
+    return !limit || now() - start < 1e-9 * (double)limit->tv_nsec;
+}
+
+static void ring(atomic_int *word)
+{
+    ++*word;
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+}
+
+static bool spin_for_job(long seen)
+{
+    double until = 0;
+    for (int spins = 1; atomic_load_explicit(workers_mailbox, memory_order_acquire) == seen; spins++) {
+        _mm_pause();
+        if (spins % SPINS_PER_YIELD)
+            continue;
+        until = until ? until : now() + SPIN_SECONDS;
+        if (workers.is_passive || workers.is_leaving || now() > until)
+            return false;
+        sched_yield();
+    }
+    return true;
+}
+
+static void sleep_for_job(long seen)
+{
+    int bell = workers.bell;
+    workers.sleepers++;
+    if (*workers_mailbox == seen && !workers.is_leaving && !sleep_while(&workers.bell, bell, &IDLE_TIME) && *workers_mailbox == seen) {
+        ring(&workers.is_leaving);
+        ring(&workers.bell);
+    }
+    workers.sleepers--;
+}
+
+static void work(int seat)
+{
+    for (long seen = 0; !workers.is_leaving;) {
+        if (spin_for_job(seen))
+            workers_serve(seat, seen = *workers_mailbox);
+        else
+            sleep_for_job(seen);
+    }
+}
+
+/* The host stands in for the caller, whose core it leaves free. */
+static void *host(void *unused)
+{
+    pthread_t self = pthread_self();
+#pragma omp parallel
+    {
+        int seat = pthread_equal(pthread_self(), self) ? 0 : ++workers.seats;
+#pragma omp barrier
+        if (seat == 0)
+            ring(&workers.is_counted);
+        while (seat == 0 && workers.seats && !workers.is_leaving)
+            sleep_while(&workers.is_leaving, 0, NULL);
+        if (seat > 0)
+            work(seat);
+    }
+    return unused;
+}
+
+void block_signals(sigset_t *before)
+{
+    sigset_t all;
+    sigfillset(&all);
+    static const int synchronous[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGPROF};
+    for (size_t i = 0; i < sizeof synchronous / sizeof *synchronous; i++)
+        sigdelset(&all, synchronous[i]);
+    pthread_sigmask(SIG_BLOCK, &all, before);
+}
+
+void workers_dismiss(void)
+{
+    if (!workers.has_host)
+        return;
+    ring(&workers.is_leaving);
+    ring(&workers.bell);
+    pthread_join(workers.host, NULL);
+    workers.has_host = false;
+}
+
+/* Threads inherit the mask, and so leave the program's signals to the program's threads. */
+int workers_count(void)
+{
+    if (workers.has_host && !workers.is_leaving)
+        return workers.seats;
+    workers_dismiss();
+    const char *policy = getenv("OMP_WAIT_POLICY");
+    workers.is_passive = policy && strcasecmp(policy, "passive") == 0;
+    workers.seats = workers.is_leaving = workers.is_counted = workers.sleepers = 0;
+    sigset_t before;
+    block_signals(&before);
+    workers.has_host = pthread_create(&workers.host, NULL, host, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    while (workers.has_host && !workers.is_counted)
+        sleep_while(&workers.is_counted, 0, NULL);
+    return workers.seats;
+}
+
+/* A sleeper that this misses only misses one job. */
+void workers_post(long ticket)
+{
+    atomic_store_explicit(workers_mailbox, ticket, memory_order_release);
+    if (atomic_load_explicit(&workers.sleepers, memory_order_relaxed))
+        ring(&workers.bell);
+}
+
+void workers_in_child(void)
+{
+    workers.has_host = false;
+}
