@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_WINDOW = 4096, WIDEST_TASK = 1024, SPARSEST_ARRAY = 64 };
+enum { LEAST_WINDOW = 2048, WIDEST_TASK = 1024, SPARSEST_ARRAY = 64 };
 
 typedef struct Progress {
     _Alignas(64) atomic_long level; /* every one up to this is done */
@@ -105,7 +105,7 @@ static bool find_levels(const Call *call, Leveller *leveller)
  */
 static long choose_window(const Survey *survey, const int *level)
 {
-    enum { WANTED_WIDTH = 96, LARGEST_WINDOW = 1 << 17, LEAST_WINDOWS = 4 };
+    enum { WANTED_WIDTH = 32, LARGEST_WINDOW = 1 << 17, LEAST_WINDOWS = 4 };
     long size = LEAST_WINDOW;
     for (; size < LARGEST_WINDOW && size * 2 * LEAST_WINDOWS <= survey->end; size *= 2) {
         const int *sample = level + (survey->end - size) / 2;

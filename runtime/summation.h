@@ -2,8 +2,9 @@
 
    While a sum s stays between two consecutive powers of two, adding t gives s plus t rounded to a multiple of
    s's unit in the last place, unless t lies halfway between two of them. Such multiples add exactly, in any
-   order. So a run of terms is rounded and added in lanes, and accepted if no term was a tie and no partial
-   sum can have left that interval. Otherwise it is split, and in the end added one by one. */
+   order. So each lane adds its terms to a number of s's magnitude, which rounds them alike. That goes on while no
+   term is a tie and no lane has strayed by more than its share of the distance from s to either power. The terms
+   that end such a run are added one by one. */
 #pragma once
 
 #include "runtime/lanes.h"
@@ -13,7 +14,7 @@
 typedef Real Vector __attribute__((vector_size(REGISTER_SIZE), aligned(REAL_SIZE), may_alias));
 typedef RealBits VectorBits __attribute__((vector_size(REGISTER_SIZE)));
 
-enum { PER_VECTOR = REGISTER_SIZE / REAL_SIZE, SHORTEST_RUN = 32, LONGEST_RUN = 1024, INEXACT_FLAG = 0x20 };
+enum { PER_VECTOR = REGISTER_SIZE / REAL_SIZE, CHUNK = 32, MOST_PATIENCE = 512, INEXACT_FLAG = 0x20 };
 
 #if REAL_SIZE == 4
 #define REAL_CONSTANT(name) FLT_##name
@@ -21,46 +22,45 @@ enum { PER_VECTOR = REGISTER_SIZE / REAL_SIZE, SHORTEST_RUN = 32, LONGEST_RUN = 
 #define REAL_CONSTANT(name) DBL_##name
 #endif
 
+#if REGISTER_SIZE == 64 && REAL_SIZE == 8
+#define WHOLE(name) _mm512_##name##_pd
+#elif REGISTER_SIZE == 64
+#define WHOLE(name) _mm512_##name##_ps
+#elif REGISTER_SIZE == 32
+#define WHOLE(name) INTRINSIC(name)
+#elif REAL_SIZE == 8
+#define WHOLE(name) _mm_##name##_pd
+#else
+#define WHOLE(name) _mm_##name##_ps
+#endif
+
 INLINE Vector magnitudes(Vector v)
 {
     return (Vector)((VectorBits)v & ~(VectorBits)(-(Vector){0}));
 }
 
-INLINE Real total_of(Vector v)
-{
-    Real lanes[PER_VECTOR];
-    memcpy(lanes, &v, sizeof v);
-#pragma GCC unroll 4
-    for (int half = PER_VECTOR / 2; half > 0; half /= 2)
-#pragma GCC unroll 8
-        for (int i = 0; i < half; i++)
-            lanes[i] += lanes[i + half];
-    return lanes[0];
-}
-
-/* The greater of `a` and the magnitude of `b`. */
-INLINE Vector greater(Vector a, Vector b)
+/* False for a NaN. */
+INLINE bool all_below(Vector v, Vector limit)
 {
 #if REGISTER_SIZE == 64 && REAL_SIZE == 8
-    return _mm512_range_pd(a, b, 0xB);
+    return !_mm512_cmp_pd_mask(v, limit, _CMP_NLT_UQ);
 #elif REGISTER_SIZE == 64
-    return _mm512_range_ps(a, b, 0xB);
-#elif REGISTER_SIZE == 32
-    return INTRINSIC(max)(a, magnitudes(b));
-#elif REAL_SIZE == 8
-    return _mm_max_pd(a, magnitudes(b));
+    return !_mm512_cmp_ps_mask(v, limit, _CMP_NLT_UQ);
 #else
-    return _mm_max_ps(a, magnitudes(b));
+    return WHOLE(movemask)((Vector)(v < limit)) == (1 << PER_VECTOR) - 1;
 #endif
 }
 
-INLINE bool any_equals(Vector v, Real value)
+INLINE Real total_of(Vector v)
 {
-    VectorBits equal = v == value;
-    RealBits any = 0;
-    for (int i = 0; i < PER_VECTOR; i++)
-        any |= equal[i];
-    return any != 0;
+#if REGISTER_SIZE == 64
+    return WHOLE(reduce_add)(v);
+#else
+    Real total = 0;
+    for (int lane = 0; lane < PER_VECTOR; lane++)
+        total += v[lane];
+    return total;
+#endif
 }
 
 INLINE Real power_of_two_below(Real x)
@@ -74,32 +74,38 @@ INLINE Real power_of_two_below(Real x)
     return x;
 }
 
-/* `count` is a multiple of SHORTEST_RUN. */
-INLINE bool add_run(Real *sum, const Real *terms, long count)
+/* Adds as many whole chunks as it can, and returns how many terms that was. */
+INLINE long add_run(Real *sum, const Real *terms, long count, bool *is_inexact)
 {
-    Real low = power_of_two_below(*sum);
-    if (!(low >= REAL_CONSTANT(MIN) / REAL_CONSTANT(EPSILON) * 4 && low <= REAL_CONSTANT(MAX) / 8))
-        return false;
-    Real shift = (Real)1.5 * low, half_unit = low * (REAL_CONSTANT(EPSILON) / 2);
-    Vector total[2] = {{0}}, size[2] = {{0}}, error[2] = {{0}};
-    for (long at = 0; at < count; at += 2L * PER_VECTOR) {
-#pragma GCC unroll 2
-        for (int i = 0; i < 2; i++) {
-            Vector term = *(const Vector *)(terms + at + (long)i * PER_VECTOR),
-                   rounded = (term + shift) - shift;
-            total[i] += rounded;
-            size[i] += magnitudes(rounded);
-            error[i] = greater(error[i], term - rounded);
+    Real low = power_of_two_below(*sum), size = *sum < 0 ? -*sum : *sum;
+    if (!(low >= REAL_CONSTANT(MIN) / REAL_CONSTANT(EPSILON) * 64 && low <= REAL_CONSTANT(MAX) / 8))
+        return 0;
+    /* Lanes stay strictly inside their shares, which makes up for the rounding of those. */
+    Real unit = low * REAL_CONSTANT(EPSILON), shift = (Real)1.5 * low;
+    Real outward = MIN((2 * low - size) / PER_VECTOR, low / 4), inward = MIN((size - low) / PER_VECTOR, low / 4);
+    Vector zero = {0}, half_unit = zero + unit / 2, lanes = zero + shift, error = zero;
+    Vector ceiling = lanes + (*sum < 0 ? inward : outward), floor = lanes - (*sum < 0 ? outward : inward);
+    long done = 0;
+    for (; done + CHUNK <= count; done += CHUNK) {
+        Vector next = lanes, highest = lanes, lowest = lanes, worst = error;
+#pragma GCC unroll 16
+        for (int at = 0; at < CHUNK; at += PER_VECTOR) {
+            Vector term = *(const Vector *)(terms + done + at), before = next;
+            next += term;
+            worst = WHOLE(max)(worst, magnitudes((next - before) - term));
+            highest = WHOLE(max)(highest, next);
+            lowest = WHOLE(min)(lowest, next);
         }
+        if (!all_below(highest, ceiling) || !all_below(floor, lowest) || !all_below(worst, half_unit))
+            break;
+        lanes = next;
+        error = worst;
     }
-    Real change = total_of(total[0] + total[1]), bound = total_of(size[0] + size[1]);
-    Real start = *sum < 0 ? -*sum : *sum, outward = *sum < 0 ? -change : change;
-    Real rise = (bound + outward) / 2, fall = bound - rise;
-    if (!(bound < low / 2 && start + rise < 2 * low && start - fall > low) ||
-        any_equals(greater(error[0], error[1]), half_unit))
-        return false;
-    *sum += change;
-    return true;
+    if (done) {
+        *sum += total_of(lanes - shift);
+        *is_inexact = total_of(error) > 0;
+    }
+    return done;
 }
 
 static long add_singly(void *sum, const void *terms, long count)
@@ -111,32 +117,24 @@ static long add_singly(void *sum, const void *terms, long count)
     return count;
 }
 
-/* A run that fails may raise exceptions that the sum itself does not, so the flags are put back after it. */
+/* A run may raise exceptions that the sum itself does not, so the flags are put right after it. */
 static long add_in_order(void *result, const void *all, long count)
 {
     Real *sum = result;
     const Real *terms = all;
-    long at = 0, singly = 0, run = LONGEST_RUN, patience = SHORTEST_RUN;
-    unsigned flags = _mm_getcsr();
-    while (count - at >= SHORTEST_RUN) {
-        long length = MIN(run, (count - at) / SHORTEST_RUN * SHORTEST_RUN);
-        if (add_run(sum, terms + at, length)) {
-            at += length;
-            run = MIN(2 * run, LONGEST_RUN);
-            patience = SHORTEST_RUN;
-            flags = flags & INEXACT_FLAG ? flags : _mm_getcsr();
-            continue;
-        }
+    long at = 0, singly = 0, patience = CHUNK;
+    while (count - at >= CHUNK) {
+        unsigned flags = _mm_getcsr();
+        bool is_inexact = false;
+        long done = add_run(sum, terms + at, count - at, &is_inexact);
+        flags |= is_inexact ? INEXACT_FLAG : 0;
         if (_mm_getcsr() != flags)
             _mm_setcsr(flags);
-        run = MAX(length / 4 / SHORTEST_RUN, 1) * SHORTEST_RUN;
-        if (length > 2L * SHORTEST_RUN)
-            continue;
-        length = MIN(MAX(length, patience), count - at);
+        at += done;
+        patience = done > CHUNK ? CHUNK : MIN(patience + CHUNK, MOST_PATIENCE);
+        long length = MIN(patience, count - at);
         singly += add_singly(sum, terms + at, length);
         at += length;
-        patience = MIN(2 * patience, LONGEST_RUN);
-        flags = _mm_getcsr();
     }
     return singly + add_singly(sum, terms + at, count - at);
 }
@@ -145,12 +143,12 @@ static long add_in_order(void *result, const void *all, long count)
 static void add_freely(void *all, long count)
 {
     Real *terms = all;
-    Real lanes[SHORTEST_RUN] = {0};
+    Real lanes[CHUNK] = {0};
     long at = 0;
-    for (; at + SHORTEST_RUN <= count; at += SHORTEST_RUN)
-        for (int i = 0; i < SHORTEST_RUN; i++)
+    for (; at + CHUNK <= count; at += CHUNK)
+        for (int i = 0; i < CHUNK; i++)
             lanes[i] += terms[at + i];
-    for (int half = SHORTEST_RUN / 2; half > 0; half /= 2)
+    for (int half = CHUNK / 2; half > 0; half /= 2)
         for (int i = 0; i < half; i++)
             lanes[i] += lanes[i + half];
     add_singly(lanes, terms + at, count - at);
