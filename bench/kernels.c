@@ -12,10 +12,9 @@
 enum { SERIAL, LIFTED, OMP, FIRST_PEER, CONTENDERS = FIRST_PEER + 3, WARM_UP_CALLS = 12, ROUNDS = 5 };
 
 static const char *const family_names[] = {"gather", "scatter", "symmetric", "triplets", "solve", "CG"};
-static const Peer *const peers[CONTENDERS - FIRST_PEER] = {
-    &rsb_peer,
+static const Peer *const peers[CONTENDERS - FIRST_PEER] = {&rsb_peer,
 #ifdef WITH_MKL
-    &mkl_peer, &mkl_blocks_peer
+                                                           &mkl_peer, &mkl_blocks_peer
 #endif
 };
 
@@ -108,19 +107,22 @@ static void measure(const char *name, int family, const Matrix *A, Mean *mean)
     race_contenders(&c, best);
     double mkl = fmin(best[FIRST_PEER + 1], best[FIRST_PEER + 2]);
     double peer = fmin(fmin(best[SERIAL], best[OMP]), fmin(best[FIRST_PEER], mkl));
-    printf("%-10s %-20s %9.1f %6.2f %6.2f %6.2f %6.2f %7.2f %8.0f%%\n", family_names[family], name, 1e6 * best[SERIAL], best[SERIAL] / best[OMP],
-           best[SERIAL] / best[FIRST_PEER], best[SERIAL] / mkl, best[SERIAL] / best[LIFTED], peer / best[LIFTED],
+    printf("%-10s %-20s %9.1f %6.2f %6.2f %6.2f %6.2f %7.2f %8.0f%%\n", family_names[family], name,
+           1e6 * best[SERIAL], best[SERIAL] / best[OMP], best[SERIAL] / best[FIRST_PEER], best[SERIAL] / mkl,
+           best[SERIAL] / best[LIFTED], peer / best[LIFTED],
            100.0 * (double)bytes * (family == CG ? CG_ITERATIONS : 1) / best[LIFTED] / read_rate(bytes));
     mean->log_serial += log(best[SERIAL] / best[LIFTED]);
     mean->log_peer += log(peer / best[LIFTED]);
-    mean->worst_serial = fmin(mean->count++ ? mean->worst_serial : (double)INFINITY, best[SERIAL] / best[LIFTED]);
+    mean->worst_serial =
+        fmin(mean->count++ ? mean->worst_serial : (double)INFINITY, best[SERIAL] / best[LIFTED]);
 }
 
 static void measure_families(const char *name, Matrix *A, const char *families, Mean *means)
 {
     for (int family = 0; family < FAMILY_COUNT; family++) {
         bool is_derived = family == SYMMETRIC || family == SOLVE || family == CG;
-        if (!g_regex_match_simple(families, family_names[family], 0, 0) || (is_derived && A->rows != A->columns))
+        if (!g_regex_match_simple(families, family_names[family], 0, 0) ||
+            (is_derived && A->rows != A->columns))
             continue;
         Matrix derived = is_derived ? matrix_lower(A, family == CG) : (Matrix){0};
         measure(name, family, is_derived ? &derived : A, &means[family]);
@@ -133,16 +135,21 @@ static void measure_families(const char *name, Matrix *A, const char *families, 
 int main(int argc, char **argv)
 {
     char *families = "", *generated = "";
-    const GOptionEntry options[] = {{"families", 0, 0, G_OPTION_ARG_STRING, &families, "only those that match", "REGEX"},
-                                    {"generated", 0, 0, G_OPTION_ARG_STRING, &generated, "only the generated matrices that match", "REGEX"}, {0}};
+    const GOptionEntry options[] = {
+        {"families", 0, 0, G_OPTION_ARG_STRING, &families, "only those that match", "REGEX"},
+        {"generated", 0, 0, G_OPTION_ARG_STRING, &generated, "only the generated matrices that match",
+         "REGEX"},
+        {0}};
     g_autoptr(GOptionContext) context = g_option_context_new("[FILE.mtx[.gz]...]");
     g_option_context_add_main_entries(context, options, NULL);
     if (!g_option_context_parse(context, &argc, &argv, NULL))
         return 2;
     Mean means[FAMILY_COUNT] = {{0}};
-    printf("%-10s %-20s %9s %6s %6s %6s %6s %7s %9s\n", "family", "matrix", "serial us", "omp", "librsb", "MKL", "splift", "/ peer", "bandwidth");
+    printf("%-10s %-20s %9s %6s %6s %6s %6s %7s %9s\n", "family", "matrix", "serial us", "omp", "librsb",
+           "MKL", "splift", "/ peer", "bandwidth");
     for (int i = 0; i < KIND_COUNT * SIZE_COUNT; i++) {
-        g_autofree char *name = g_strdup_printf("%s, %s", kind_names[i % KIND_COUNT], size_names[i / KIND_COUNT]);
+        g_autofree char *name =
+            g_strdup_printf("%s, %s", kind_names[i % KIND_COUNT], size_names[i / KIND_COUNT]);
         if (g_regex_match_simple(generated, name, 0, 0)) {
             Matrix A = matrix_generate(i % KIND_COUNT, i / KIND_COUNT);
             measure_families(name, &A, families, means);
@@ -159,7 +166,8 @@ int main(int argc, char **argv)
     }
     for (int f = 0; f < FAMILY_COUNT; f++)
         if (means[f].count)
-            printf("mean %-10s %2d cases: %.2f x serial (worst %.2f), %.2f x the fastest peer\n", family_names[f], means[f].count,
-                   exp(means[f].log_serial / means[f].count), means[f].worst_serial, exp(means[f].log_peer / means[f].count));
+            printf("mean %-10s %2d cases: %.2f x serial (worst %.2f), %.2f x the fastest peer\n",
+                   family_names[f], means[f].count, exp(means[f].log_serial / means[f].count),
+                   means[f].worst_serial, exp(means[f].log_peer / means[f].count));
     return 0;
 }

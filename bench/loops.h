@@ -1,5 +1,5 @@
-/* The loops under test, as legacy code writes them. loops.c is compiled three times: plainly, with hand-placed
-   OpenMP pragmas, and through splift. */
+/* The loops under test, as legacy code writes them. loops.c is compiled three times: plainly, with
+   hand-placed OpenMP pragmas, and through splift. */
 #pragma once
 
 typedef struct {
@@ -13,5 +13,7 @@ typedef void Operation(const Matrix *A, const double *x, double *y);
 enum { GATHER, SCATTER, SYMMETRIC, TRIPLETS, SOLVE, CG, FAMILY_COUNT };
 enum { CG_ITERATIONS = 4 };
 
-/* By family. SYMMETRIC and SOLVE take a lower triangle with the diagonal last; CG takes `y` four vectors long. */
-extern Operation *const plain_loops[FAMILY_COUNT], *const omp_loops[FAMILY_COUNT], *const lifted_loops[FAMILY_COUNT];
+/* By family. SYMMETRIC and SOLVE take a lower triangle with the diagonal last; CG takes `y` four vectors
+ * long. */
+extern Operation *const plain_loops[FAMILY_COUNT], *const omp_loops[FAMILY_COUNT],
+                                                       *const lifted_loops[FAMILY_COUNT];

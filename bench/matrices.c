@@ -6,7 +6,8 @@
 #include <string.h>
 #include <zlib.h>
 
-const char *const kind_names[] = {"7-pt const", "7-pt var", "27-pt const", "27-pt var", "FEM 3x3", "random", "power law"};
+const char *const kind_names[] = {"7-pt const", "7-pt var", "27-pt const", "27-pt var",
+                                  "FEM 3x3",    "random",   "power law"};
 const char *const size_names[] = {"L2", "L3", "DRAM"};
 
 typedef struct {
@@ -33,7 +34,8 @@ static Matrix by_rows(GArray *entries, int rows, int columns)
 {
     size_t count = entries->len;
     const Entry *all = (const Entry *)(void *)entries->data;
-    Matrix A = {rows, columns, g_new0(int, rows + 2), g_new(int, count), g_new(int, count), g_new(double, count)};
+    Matrix A = {
+        rows, columns, g_new0(int, rows + 2), g_new(int, count), g_new(int, count), g_new(double, count)};
     g_autofree int *next = g_new0(int, columns + 1), *by_column = g_new(int, count);
     for (size_t k = 0; k < count; k++) {
         next[all[k].column + 1]++;
@@ -64,11 +66,13 @@ static Matrix grid(GArray *entries, double wanted, int points, bool varies, int 
         for (int hop = 0; hop < 27; hop++) {
             int dx = hop % 3 - 1, dy = hop / 3 % 3 - 1, dz = hop / 9 - 1, j = i + (dz * g + dy) * g + dx;
             int x = i % g + dx, y = i / g % g + dy, z = i / (g * g) + dz;
-            if (MIN(x, MIN(y, z)) < 0 || MAX(x, MAX(y, z)) >= g || (points == 7 && abs(dx) + abs(dy) + abs(dz) > 1) || (i != j && noise(i, j) > kept))
+            if (MIN(x, MIN(y, z)) < 0 || MAX(x, MAX(y, z)) >= g ||
+                (points == 7 && abs(dx) + abs(dy) + abs(dz) > 1) || (i != j && noise(i, j) > kept))
                 continue;
             for (int r = i * unknowns; r < (i + 1) * unknowns; r++)
                 for (int c = j * unknowns; c < (j + 1) * unknowns; c++)
-                    add(entries, r, c, (r == c ? 2.0 * points * unknowns : -1) - (varies ? noise(r + 1, c + 1) : 0));
+                    add(entries, r, c,
+                        (r == c ? 2.0 * points * unknowns : -1) - (varies ? noise(r + 1, c + 1) : 0));
         }
     }
     return by_rows(entries, nodes * unknowns, nodes * unknowns);
@@ -108,7 +112,8 @@ bool matrix_read(const char *path, Matrix *A)
     gzFile file = gzopen(path, "r");
     if (!file)
         return false;
-    bool is_valid = gzgets(file, line, sizeof line) && strstr(line, "coordinate"), is_symmetric = strstr(line, "symmetric");
+    bool is_valid = gzgets(file, line, sizeof line) && strstr(line, "coordinate"),
+         is_symmetric = strstr(line, "symmetric");
     int rows = 0, columns = 0;
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     while (is_valid && gzgets(file, line, sizeof line)) {
@@ -136,7 +141,8 @@ Matrix matrix_lower(const Matrix *A, bool mirrored)
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_autofree double *diagonal = g_new0(double, A->rows);
     for (int k = 0; k < A->first[A->rows]; k++) {
-        if (A->column[k] >= A->row[k] || (k && A->column[k - 1] == A->column[k] && A->row[k - 1] == A->row[k]))
+        if (A->column[k] >= A->row[k] ||
+            (k && A->column[k - 1] == A->column[k] && A->row[k - 1] == A->row[k]))
             continue;
         add(entries, A->row[k], A->column[k], A->value[k]);
         if (mirrored)

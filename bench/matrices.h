@@ -11,6 +11,7 @@ extern const char *const kind_names[KIND_COUNT], *const size_names[SIZE_COUNT];
 Matrix matrix_generate(int kind, int size);
 bool matrix_read(const char *path, Matrix *A); /* Matrix Market, compressed or not */
 
-/* Of a square matrix's pattern, with a diagonal that dominates: one triangle, or the whole symmetric matrix. */
+/* Of a square matrix's pattern, with a diagonal that dominates: one triangle, or the whole symmetric matrix.
+ */
 Matrix matrix_lower(const Matrix *A, bool mirrored);
 void matrix_free(Matrix *A);

@@ -6,7 +6,9 @@
 
 static struct matrix_descr shape_of(int family)
 {
-    sparse_matrix_type_t type = family == SYMMETRIC ? SPARSE_MATRIX_TYPE_SYMMETRIC : family == SOLVE ? SPARSE_MATRIX_TYPE_TRIANGULAR : SPARSE_MATRIX_TYPE_GENERAL;
+    sparse_matrix_type_t type = family == SYMMETRIC ? SPARSE_MATRIX_TYPE_SYMMETRIC
+                                : family == SOLVE   ? SPARSE_MATRIX_TYPE_TRIANGULAR
+                                                    : SPARSE_MATRIX_TYPE_GENERAL;
     return (struct matrix_descr){type, SPARSE_FILL_MODE_LOWER, SPARSE_DIAG_NON_UNIT};
 }
 
@@ -18,13 +20,15 @@ static sparse_operation_t operation_of(int family)
 static sparse_matrix_t wrap(const Matrix *A)
 {
     sparse_matrix_t handle = NULL;
-    mkl_sparse_d_create_csr(&handle, SPARSE_INDEX_BASE_ZERO, A->rows, A->columns, A->first, A->first + 1, A->column, A->value);
+    mkl_sparse_d_create_csr(&handle, SPARSE_INDEX_BASE_ZERO, A->rows, A->columns, A->first, A->first + 1,
+                            A->column, A->value);
     return handle;
 }
 
 static void *optimised(sparse_matrix_t handle, int family)
 {
-    (family == SOLVE ? mkl_sparse_set_sv_hint : mkl_sparse_set_mv_hint)(handle, operation_of(family), shape_of(family), 100000);
+    (family == SOLVE ? mkl_sparse_set_sv_hint : mkl_sparse_set_mv_hint)(handle, operation_of(family),
+                                                                        shape_of(family), 100000);
     mkl_sparse_optimize(handle);
     return handle;
 }

@@ -80,7 +80,7 @@ static const char *home_text(const Writer *writer, const Scalar *scalar)
 
 static void write_serial(Writer *writer)
 {
-    open_function(writer, "serial", "O2", "");
+    open_function(writer, "serial", writer->kernel->traits & __splift_may_race ? "O2" : "O1", "");
     line(writer, "@i64 @hi = @j->@hi;");
     declare_locals(writer, false);
     writer->naming = IN_MEMORY;
@@ -291,7 +291,10 @@ static void write_variant(Writer *writer, Variant variant, const char *suffix, c
     Kernel *kernel = writer->kernel;
     Arena *arena = kernel->arena;
     const Access *sum = sum_in_memory(kernel, variant);
-    open_function(writer, arena_printf(arena, "%s%s", variant_name(variant), suffix), *target ? "O3" : "O2",
+    open_function(writer, arena_printf(arena, "%s%s", variant_name(variant), suffix),
+                  *target                          ? "O3"
+                  : is_vectorised(kernel, variant) ? "O1"
+                                                   : "O2",
                   target);
     declare_job(writer, variant);
     if (sum)

@@ -84,11 +84,18 @@ typedef struct {
     bool is_provable;
 } Inputs;
 
-typedef enum { WAY_ORIGINAL, WAY_SCHEDULED, WAY_PACKED, WAY_COUNT } Way;
+typedef enum {
+    WAY_ORIGINAL,
+    WAY_SCHEDULED,
+    WAY_PACKED,
+    WAY_ALONE /* the best of those two, on one thread */,
+    WAY_COUNT
+} Way;
 
 typedef struct {
     double best[WAY_COUNT]; /* seconds */
-    int samples[WAY_COUNT];
+    int samples[WAY_COUNT], owed[WAY_COUNT];
+    bool is_presumed; /* to repay its survey, as the site's last plan did */
     long calls, rest, steady_calls, packing_wait, next_review;
     double gain, packing_gain; /* over the original since the survey, over the schedule since the packing */
 } Tuning;
@@ -123,6 +130,7 @@ struct Site {
     Statistics statistics;
     Plan *plans[PLANS_PER_SITE];
     double seconds_per_trip; /* of the original */
+    double debt;             /* seconds that speculation has lost, and not yet won back */
     bool plans_repay, test_failed;
     long least_trips, rest, next_rest;
 };
@@ -139,6 +147,7 @@ typedef struct {
     long base[MAX_ACCESSES]; /* of each surveyed access */
     long terms, terms_added_singly;
     UserState user;
+    bool is_alone;
     bool awaits_verdict; /* its results are set aside, to be compared with the original's */
 } Call;
 

@@ -34,7 +34,9 @@ static bool execute(Call *call, Way way, Slot *slots)
     if (verifies && !verify_save(call))
         return false;
     restore_user_state(call->user);
-    if (!(way == WAY_PACKED && run_product(call)) && !run_scheduled(call))
+    call->is_alone = way == WAY_ALONE;
+    bool is_packed = way >= WAY_PACKED && call->plan->product && modes_are_default();
+    if (!(is_packed && run_product(call)) && !run_scheduled(call))
         return false;
     finish_loop(call);
     call->user = user_state();
@@ -92,10 +94,12 @@ static void pack_if_due(Call *call)
         !modes_are_default() || !is_time_to_pack(call))
         return;
     /* A copy whose staleness could not be told would serve this call alone. */
-    if (inputs_record(call, &plan->matrix) && (plan->product = product_build(call)))
+    if (inputs_record(call, &plan->matrix) && (plan->product = product_build(call))) {
         call->site->statistics.inspections++;
-    else
+        plan->tuning.samples[WAY_ALONE] = 0;
+    } else {
         account_for_lost_matrix(plan);
+    }
 }
 
 static bool wants_race(const Call *call)
@@ -191,7 +195,7 @@ static const char *run_entered(Call *call, Slot *slots)
 
 const char *run_call(Call *call, Slot *slots)
 {
-    call->awaits_verdict = false;
+    call->awaits_verdict = call->is_alone = false;
     const char *why = run_entered(call, slots);
     if (why && call->code->AT(survey)) /* nobody knows what the original will write */
         __splift_forget();

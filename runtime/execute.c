@@ -45,7 +45,10 @@ static int divide_blocks(Ranges *ranges, long *work, long *most_at_once)
     const Call *call = ranges->call;
     const Survey *survey = &call->plan->survey;
     long from = (call->begin + survey->block_size - 1) / survey->block_size, to = blocks_before_end(survey);
-    int parts = parts_for((survey->before[to].work - survey->before[from].work) * call->code->AT(weight));
+    int parts =
+        call->is_alone
+            ? 1
+            : parts_for((survey->before[to].work - survey->before[from].work) * call->code->AT(weight));
     for (int part = 0; part <= parts; part++) {
         ranges->bounds[part] = block_at_share(survey, from, to, part, parts);
         if (part)
@@ -73,11 +76,13 @@ static int divide_iterations(Ranges *ranges, long *work, long *most_at_once)
     return parts;
 }
 
-static bool run_by_ranges(Call *call)
+/* One thread needs no owners: it takes the blocks in order. */
+static bool run_by_ranges(Call *call, ScheduleKind kind)
 {
     Ranges ranges;
     long work[MAX_PARTS], most_at_once;
     ranges.call = call;
+    call->is_alone |= kind == SCHEDULE_OWNERS;
     int parts = (call->plan ? divide_blocks : divide_iterations)(&ranges, work, &most_at_once);
     ranges.sums = sums_begin(call, parts, work, most_at_once);
     if (!ranges.sums)
@@ -106,7 +111,8 @@ bool run_scheduled(Call *call)
         return run_search(call);
     if (kind == SCHEDULE_LEVELS)
         levels_run(call, levels_parts(call), run_task, call);
-    return kind == SCHEDULE_LEVELS || (kind == SCHEDULE_OWNERS ? run_by_owners(call) : run_by_ranges(call));
+    return kind == SCHEDULE_LEVELS ||
+           (kind == SCHEDULE_OWNERS && team_size() > 1 ? run_by_owners(call) : run_by_ranges(call, kind));
 }
 
 /* Leaves the variables in `call->slots` as the original would have. */

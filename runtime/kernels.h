@@ -43,8 +43,8 @@ typedef struct {
 } Block;
 
 typedef struct {
-    /* to[row] = from[row], or zero if `from` is null, plus the row's products with x. Rows without entries are
-       not touched. */
+    /* to[row] = from[row], or zero if `from` is null, plus the row's products with x. Rows without entries
+       are not touched. */
     void (*multiply)(const Block *block, const void *x, const void *from, void *to);
     /* Adds the terms to *sum with the result of adding them one by one. Returns how many it had to add so. */
     long (*add_in_order)(void *sum, const void *terms, long count);

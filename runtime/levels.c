@@ -236,7 +236,7 @@ int levels_parts(const Call *call)
     long work = call->plan->survey.before[call->plan->survey.block_count].work;
     bool is_narrow = work < (long)LEAST_WORK_PER_TASK * levels->first_task[levels->window_count] &&
                      settings.policy == POLICY_AUTO;
-    return is_narrow ? 1 : (int)MIN(parts_for(work / 4), levels->window_count);
+    return is_narrow || call->is_alone ? 1 : (int)MIN(parts_for(work / 4), levels->window_count);
 }
 
 void levels_run(const Call *call, int parts, TaskWork *work, void *context)

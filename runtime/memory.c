@@ -109,7 +109,8 @@ void *pool_get(Pool *pool, size_t bytes)
 {
     bytes = (bytes + LINE - 1) / LINE * LINE;
     if (bytes > pool->left) {
-        size_t step = pool->total < 4L * HUGE_PAGE ? MAX(LEAST_MAPPED, pool->total / 4) : pool->total / 4 / HUGE_PAGE * HUGE_PAGE;
+        size_t step = pool->total < 4L * HUGE_PAGE ? MAX(LEAST_MAPPED, pool->total / 4)
+                                                   : pool->total / 4 / HUGE_PAGE * HUGE_PAGE;
         size_t size = MAX(bytes + LINE, step - LINE);
         void **chunk = memory_get(size);
         if (!chunk)

@@ -23,4 +23,3 @@ bool modes_are_default(void)
 {
     return (_mm_getcsr() & ~SSE_FLAGS) == SSE_MASKS && !(x87_modes() & X87_ROUNDING);
 }
-

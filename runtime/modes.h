@@ -28,4 +28,3 @@ static inline unsigned take_x87_flags(void)
         __asm__ volatile("fnclex");
     return status & X87_FLAGS;
 }
-

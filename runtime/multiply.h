@@ -86,7 +86,8 @@ INLINE void finish_longest(Cursor *cursor, size_t count, const Real *x, Real *su
 }
 
 /* A lane that has ended reads the operand of a later entry, which the original reads too. */
-INLINE void multiply_slice(const SortedSlice *slice, Cursor *cursor, const Real *x, const Real *from, Real *sums, int size, int shared)
+INLINE void multiply_slice(const SortedSlice *slice, Cursor *cursor, const Real *x, const Real *from,
+                           Real *sums, int size, int shared)
 {
     Lanes sum[MAX_SHARED_ROWS];
 #pragma GCC unroll 4
@@ -114,7 +115,8 @@ INLINE void multiply_slice(const SortedSlice *slice, Cursor *cursor, const Real 
         finish_longest(cursor, slice->length[0] - step, x, sums + slice->row[0], size, shared);
 }
 
-INLINE void multiply_sorted(const Block *block, const Real *x, const Real *from, Real *sums, int size, int shared)
+INLINE void multiply_sorted(const Block *block, const Real *x, const Real *from, Real *sums, int size,
+                            int shared)
 {
     Cursor cursor = {block->columns, block->values};
     const SortedSlice *slice = block->slices, *end = slice + block->slice_count;

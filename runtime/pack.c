@@ -65,7 +65,8 @@ static int merge_slice(const Rows *rows, int first_row, int most, Step *steps, c
             return at[leader] == end[leader] ? count : -1;
         int32_t column = rows->columns[at[leader]] - leader;
         steps[count] = (Step){column - first_row - rows->columns[rows->first[0]], 0};
-        memset(values + (size_t)count * OFFSET_ROWS * (size_t)rows->real_size, 0, OFFSET_ROWS * (size_t)rows->real_size);
+        memset(values + (size_t)count * OFFSET_ROWS * (size_t)rows->real_size, 0,
+               OFFSET_ROWS * (size_t)rows->real_size);
         for (int lane = 0; lane < OFFSET_ROWS; lane++) {
             if (at[lane] < end[lane] && rows->columns[at[lane]] == column + lane) {
                 steps[count].mask |= 1U << lane;

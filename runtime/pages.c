@@ -96,8 +96,8 @@ static bool passes_self_test(void)
     return passes;
 }
 
-/* Out of the way of the numbers that the program's own files would have had, but below 64: growing the table of
-   a process with threads takes milliseconds. */
+/* Out of the way of the numbers that the program's own files would have had, but below 64: growing the table
+   of a process with threads takes milliseconds. */
 static int moved_up(int descriptor)
 {
     int moved = descriptor < 0 ? -1 : fcntl(descriptor, F_DUPFD_CLOEXEC, LEAST_DESCRIPTOR);

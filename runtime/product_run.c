@@ -25,12 +25,17 @@ static void gather_panel(const Run *run, const Panel *panel, const int *rows, in
     job->AT(rows) = rows;
     job->AT(values) = row_sums[part].memory;
     job->AT(lengths) = panel->lengths;
-    char *target = run->target && !panel->has_empty_rows ? run->target + panel->begin * code->AT(real_size) : NULL;
+    char *target =
+        run->target && !panel->has_empty_rows ? run->target + panel->begin * code->AT(real_size) : NULL;
     bool from_zero = has_trait(run->call, AT(starts_at_zero)) && !panel->has_empty_rows;
     bool from_target = target && has_trait(run->call, AT(starts_at_target));
     if (!from_zero && !from_target)
         tuned(code->AT(start))(run->call->slots, job);
-    run->kernels->multiply(&panel->block, run->operand, from_zero ? NULL : from_target ? target : job->AT(values), target ? target : job->AT(values));
+    run->kernels->multiply(&panel->block, run->operand,
+                           from_zero     ? NULL
+                           : from_target ? target
+                                         : job->AT(values),
+                           target ? target : job->AT(values));
     if (!target)
         tuned(code->AT(finish))(run->call->slots, job);
 }

@@ -136,7 +136,7 @@ enum {
     __splift_writes_memory = 512,
     __splift_starts_at_zero = 1024,   /* `start` only sets each sum to zero */
     __splift_starts_at_target = 2048, /* `start` only fetches it from the target */
-    __splift_ends_at_target = 4096    /* `finish` only stores it there */,
+    __splift_ends_at_target = 4096 /* `finish` only stores it there */,
     __splift_tail_stores = 1 << 16 /* beyond what the tests and the survey have seen */
 };
 

@@ -2,9 +2,9 @@
 
    While a sum s stays between two consecutive powers of two, adding t gives s plus t rounded to a multiple of
    s's unit in the last place, unless t lies halfway between two of them. Such multiples add exactly, in any
-   order. So each lane adds its terms to a number of s's magnitude, which rounds them alike. That goes on while no
-   term is a tie and no lane has strayed by more than its share of the distance from s to either power. The terms
-   that end such a run are added one by one. */
+   order. So each lane adds its terms to a number of s's magnitude, which rounds them alike. That goes on
+   while no term is a tie and no lane has strayed by more than its share of the distance from s to either
+   power. The terms that end such a run are added one by one. */
 #pragma once
 
 #include "runtime/lanes.h"
@@ -38,6 +38,15 @@ INLINE Vector magnitudes(Vector v)
 {
     return (Vector)((VectorBits)v & ~(VectorBits)(-(Vector){0}));
 }
+
+/* Positive numbers order as their bits do, and integers have more ports than additions leave free. */
+#if REGISTER_SIZE == 64 && REAL_SIZE == 8
+#define EXTREME(which, a, b) ((Vector)_mm512_##which##_epi64((__m512i)(a), (__m512i)(b)))
+#elif REGISTER_SIZE == 64
+#define EXTREME(which, a, b) ((Vector)_mm512_##which##_epi32((__m512i)(a), (__m512i)(b)))
+#else
+#define EXTREME(which, a, b) WHOLE(which)(a, b)
+#endif
 
 /* False for a NaN. */
 INLINE bool all_below(Vector v, Vector limit)
@@ -82,7 +91,8 @@ INLINE long add_run(Real *sum, const Real *terms, long count, bool *is_inexact)
         return 0;
     /* Lanes stay strictly inside their shares, which makes up for the rounding of those. */
     Real unit = low * REAL_CONSTANT(EPSILON), shift = (Real)1.5 * low;
-    Real outward = MIN((2 * low - size) / PER_VECTOR, low / 4), inward = MIN((size - low) / PER_VECTOR, low / 4);
+    Real outward = MIN((2 * low - size) / PER_VECTOR, low / 4),
+         inward = MIN((size - low) / PER_VECTOR, low / 4);
     Vector zero = {0}, half_unit = zero + unit / 2, lanes = zero + shift, error = zero;
     Vector ceiling = lanes + (*sum < 0 ? inward : outward), floor = lanes - (*sum < 0 ? outward : inward);
     long done = 0;
@@ -92,9 +102,9 @@ INLINE long add_run(Real *sum, const Real *terms, long count, bool *is_inexact)
         for (int at = 0; at < CHUNK; at += PER_VECTOR) {
             Vector term = *(const Vector *)(terms + done + at), before = next;
             next += term;
-            worst = WHOLE(max)(worst, magnitudes((next - before) - term));
-            highest = WHOLE(max)(highest, next);
-            lowest = WHOLE(min)(lowest, next);
+            worst = EXTREME(max, worst, magnitudes((next - before) - term));
+            highest = EXTREME(max, highest, next);
+            lowest = EXTREME(min, lowest, next);
         }
         if (!all_below(highest, ceiling) || !all_below(floor, lowest) || !all_below(worst, half_unit))
             break;

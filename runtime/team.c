@@ -1,5 +1,5 @@
-/* Shares the parts of a job between the caller and the workers. A worker keeps its seat, and with it the data in
-   its cache. */
+/* Shares the parts of a job between the caller and the workers. A worker keeps its seat, and with it the data
+   in its cache. */
 #include "runtime/modes.h"
 #include "runtime/workers.h"
 
@@ -73,12 +73,14 @@ static void run_part(int number, long round)
         _mm_setcsr(own_sse | own_x87_flags);
 }
 
-/* Each line that the caller has written takes as long to come as the job's notice did, unless all come at once. */
+/* Each line that the caller has written takes as long to come as the job's notice did, unless all come at
+ * once. */
 void workers_serve(int seat, long ticket)
 {
     if (seat >= ticket % (MAX_PARTS + 1))
         return;
-    const char *context = __atomic_load_n(&job.context, __ATOMIC_RELAXED), *shared = __atomic_load_n(&job.shared, __ATOMIC_RELAXED);
+    const char *context = __atomic_load_n(&job.context, __ATOMIC_RELAXED),
+               *shared = __atomic_load_n(&job.shared, __ATOMIC_RELAXED);
     __asm__ volatile("prefetchw %0" : : "m"(job.parts[seat].claimed));
     for (int at = 0; at < CONTEXT_LINES * LINE; at += LINE)
         __builtin_prefetch(context + at);
@@ -189,7 +191,8 @@ void team_run(int parts, PartWork *work, void *context)
 
 void team_await(int part, const atomic_long *counter, long value)
 {
-    for (int earlier = 1; earlier < part && atomic_load_explicit(counter, memory_order_acquire) < value; earlier++) {
+    for (int earlier = 1; earlier < part && atomic_load_explicit(counter, memory_order_acquire) < value;
+         earlier++) {
         for (int spins = 0; spins < SPINS_BEFORE_YIELD && *counter < value; spins++)
             _mm_pause();
         if (*counter < value && claim(earlier, team.round))

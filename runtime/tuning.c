@@ -14,14 +14,17 @@ int parts_for(long work)
     return parts < 2 ? 1 : (int)MIN(parts, team_size());
 }
 
+/* Other work only ever adds time, so an estimate falls at once and rises slowly. */
 static void add_sample(Tuning *tuning, Way way, double seconds)
 {
-    tuning->best[way] = tuning->samples[way]++ ? MIN(tuning->best[way], seconds) : seconds;
+    double known = tuning->samples[way]++ ? tuning->best[way] : seconds;
+    tuning->best[way] = MIN(seconds, known + (MIN(seconds, 2 * known) - known) / 16);
 }
 
 void note_original_time(Site *site, Plan *plan, double seconds)
 {
     add_sample(&plan->tuning, WAY_ORIGINAL, seconds);
+    site->debt = MAX(0, site->debt - seconds / REST_PER_LOSS);
     site->seconds_per_trip = plan->tuning.best[WAY_ORIGINAL] / (double)plan->trips;
 }
 
@@ -40,10 +43,13 @@ bool is_resting(Call *call)
     tuning->steady_calls++;
     if (tuning->calls++ == 0) {
         tuning->best[WAY_ORIGINAL] = call->site->seconds_per_trip * (double)call->trips;
-        bool repays = call->site->plans_repay;
+        tuning->is_presumed = call->site->plans_repay;
         call->site->plans_repay = false;
-        return !repays;
     }
+    /* What a site's short-lived plans have lost is made up before it tries another. */
+    if (!call->plan->is_surveyed && !tuning->is_presumed &&
+        (tuning->calls == 1 || (call->site->debt > 0 && tuning->calls < FIRST_REVIEW)))
+        return true;
     if (tuning->rest > 0)
         tuning->rest--;
     return tuning->rest > 0;
@@ -55,38 +61,53 @@ bool is_time_to_pack(const Call *call)
     static const double SHARE_SAVED = 0.4, SECONDS_PER_ENTRY = 1.2e-9, SECONDS_PER_SORTED_ENTRY = 4e-9;
     const Tuning *tuning = &call->plan->tuning;
     const Survey *survey = &call->plan->survey;
-    double cost = (double)survey->before[survey->block_count].entries * (call->code->AT(product) == AT(scatters) ? SECONDS_PER_SORTED_ENTRY : SECONDS_PER_ENTRY);
+    double cost = (double)survey->before[survey->block_count].entries *
+                  (call->code->AT(product) == AT(scatters) ? SECONDS_PER_SORTED_ENTRY : SECONDS_PER_ENTRY);
     double seconds = MIN(tuning->best[WAY_ORIGINAL], tuning->best[WAY_SCHEDULED]);
     long calls = tuning->steady_calls - tuning->packing_wait;
-    return settings.policy != POLICY_AUTO || (calls > SAMPLES && SHARE_SAVED * seconds * (double)calls > cost);
+    return settings.policy != POLICY_AUTO ||
+           (calls > SAMPLES && SHARE_SAVED * seconds * (double)calls > cost);
 }
 
-static Way fastest_way(const Tuning *tuning, Way last)
+/* Whether levels gain from a second thread depends on where the rest of the program leaves the vectors. */
+static bool is_open(const Call *call, Way way, Way last)
 {
-    Way best = last;
-    for (Way way = WAY_ORIGINAL; way < last; way++)
-        if (tuning->best[way] < tuning->best[best] * (way == WAY_ORIGINAL ? 1 : CLEARLY))
-            best = way;
-    return best;
+    return way <= last ||
+           (way == WAY_ALONE && call->plan->schedule.kind == SCHEDULE_LEVELS && levels_parts(call) > 1);
 }
 
-/* First calls are slowed by cold caches, and any call by other work, so whatever has lost is given another
-   chance each time the number of calls has doubled. A clear winner is left in peace. */
+/* First calls are slowed by cold caches, and any call by other work, so whatever has lost narrowly is given
+   another chance each time the number of calls has doubled. The original always is, unless it is far behind.
+ */
+static void review(Tuning *tuning, Way best)
+{
+    tuning->next_review = 2 * tuning->calls;
+    for (Way way = WAY_ORIGINAL; way < WAY_COUNT; way++)
+        if (way != best && tuning->samples[way] >= (way == WAY_ORIGINAL ? 0 : SAMPLES) &&
+            (way >= WAY_PACKED || best == WAY_ORIGINAL || tuning->best[best] > CLEAR_WIN * tuning->best[way]))
+            tuning->owed[way] = way == WAY_ORIGINAL ? 1 : 2;
+}
+
 Way choose_way(Call *call)
 {
     Tuning *tuning = &call->plan->tuning;
-    Way last = call->plan->product && modes_are_default() ? WAY_PACKED : WAY_SCHEDULED;
+    Way last = call->plan->product && modes_are_default() ? WAY_PACKED : WAY_SCHEDULED, best = last;
     if (settings.policy != POLICY_AUTO || tuning->samples[last] < SAMPLES)
         return last;
-    Way best = fastest_way(tuning, last);
-    bool is_clear = best == last && tuning->best[best] < CLEAR_WIN * tuning->best[WAY_ORIGINAL];
-    if (!is_clear && tuning->calls > FIRST_REVIEW + tuning->next_review) {
-        tuning->next_review = 2 * tuning->calls;
-        tuning->samples[last] = 1;
-        return best == last ? WAY_ORIGINAL : last;
+    for (Way way = WAY_ORIGINAL; way < WAY_COUNT; way++) {
+        if (!is_open(call, way, last))
+            continue;
+        if (tuning->owed[way] > 0 || (way == WAY_ALONE && tuning->samples[way] < SAMPLES)) {
+            tuning->owed[way] -= tuning->owed[way] > 0;
+            return way;
+        }
+        best = tuning->best[way] < tuning->best[best] * (way == WAY_SCHEDULED ? CLEARLY : 1) ? way : best;
     }
-    bool packs_soon = call->code->AT(product) && !call->plan->product && !call->plan->is_unpackable && !tuning->packing_wait;
-    if (best == WAY_ORIGINAL && !packs_soon)
+    bool packs_soon = call->code->AT(product) && !call->plan->product && !call->plan->is_unpackable &&
+                      !tuning->packing_wait;
+    if (tuning->calls >= FIRST_REVIEW + tuning->next_review)
+        review(tuning, best);
+    else if (best == WAY_ORIGINAL && !packs_soon)
         tuning->rest = FIRST_REVIEW + tuning->next_review - tuning->calls;
     return best;
 }
@@ -94,12 +115,14 @@ Way choose_way(Call *call)
 void record_time(Site *site, Plan *plan, Way way, double seconds, double preparation)
 {
     Tuning *tuning = &plan->tuning;
+    double gain = tuning->best[WAY_ORIGINAL] - seconds - preparation;
     add_sample(tuning, way, seconds);
-    tuning->gain += tuning->best[WAY_ORIGINAL] - seconds - preparation;
-    if (way == WAY_PACKED)
+    tuning->gain += gain;
+    if (way != WAY_SCHEDULED && plan->product)
         tuning->packing_gain +=
             MIN(tuning->best[WAY_SCHEDULED], tuning->best[WAY_ORIGINAL]) - seconds - preparation;
     site->plans_repay = tuning->gain > 0;
+    site->debt = MAX(0, site->debt - gain);
 }
 
 void account_for_failed_test(Plan *plan, double seconds)
@@ -115,7 +138,7 @@ void account_for_lost_matrix(Plan *plan)
                                : MIN(MAX(4 * tuning->packing_wait, 2 * tuning->steady_calls), LONGEST_REST);
     tuning->steady_calls = 0;
     tuning->packing_gain = 0;
-    tuning->samples[WAY_PACKED] = 0;
+    tuning->samples[WAY_PACKED] = tuning->samples[WAY_ALONE] = 0;
 }
 
 void account_for_lost_pattern(Plan *plan)

@@ -1,8 +1,8 @@
 /* One long OpenMP parallel region, on a thread of its own, whose other threads wait for jobs.
 
-   OpenMP decides how many threads there are and where they run. A region for each job would cost three times as
-   much, would wait at its end for a thread that has lost its core, and would share the program's own pool, which
-   does not survive fork. Threads draw their seats from a ticket: old programs define their own
+   OpenMP decides how many threads there are and where they run. A region for each job would cost three times
+   as much, would wait at its end for a thread that has lost its core, and would share the program's own pool,
+   which does not survive fork. Threads draw their seats from a ticket: old programs define their own
    omp_get_thread_num, which would capture a call from here. */
 #include "runtime/workers.h"
 
@@ -19,7 +19,8 @@
 
 enum { SPINS_PER_YIELD = 1024 };
 
-/* Workers spin, then sleep, and then leave, so that they keep no program alive whose own threads have ended. */
+/* Workers spin, then sleep, and then leave, so that they keep no program alive whose own threads have ended.
+ */
 static const double SPIN_SECONDS = 2e-3;
 static const struct timespec IDLE_TIME = {0, 400000000};
 
@@ -64,7 +65,8 @@ static void sleep_for_job(long seen)
 {
     int bell = workers.bell;
     workers.sleepers++;
-    if (*workers_mailbox == seen && !workers.is_leaving && !sleep_while(&workers.bell, bell, &IDLE_TIME) && *workers_mailbox == seen) {
+    if (*workers_mailbox == seen && !workers.is_leaving && !sleep_while(&workers.bell, bell, &IDLE_TIME) &&
+        *workers_mailbox == seen) {
         ring(&workers.is_leaving);
         ring(&workers.bell);
     }

@@ -1,4 +1,5 @@
-/* The threads that help the caller. Nothing depends on their coming: what they do not claim, the caller does. */
+/* The threads that help the caller. Nothing depends on their coming: what they do not claim, the caller does.
+ */
 #pragma once
 
 #include "runtime/support.h"

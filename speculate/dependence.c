@@ -250,18 +250,27 @@ static bool closed_forms_hold(Kernel *kernel)
                            load->array);
 }
 
-bool derive_obligations(Kernel *kernel, const char *matrix_name)
+static int store_count(const Kernel *kernel)
+{
+    int count = 0;
+    FOR_ITEMS (const Stmt, stmt, kernel->statements)
+        count += stmt_is_store(stmt);
+    return count;
+}
+
+bool derive_obligations(Kernel *kernel, const Operand *matrix)
 {
     spread_dependence(kernel);
-    if (matrix_name)
-        find_product(kernel, matrix_name);
+    if (matrix)
+        find_product(kernel, matrix->where);
     if (!choose_order(kernel) || !closed_forms_hold(kernel) || !add_homes(kernel))
         return false;
     bool writes = has_flag(kernel, __splift_writes, true), is_flat = !(kernel->traits & __splift_nested);
     kernel->traits |= writes ? __splift_writes_memory : 0;
     kernel->is_surveyed = (writes && has_flag(kernel, __splift_affine, false)) || !is_flat ||
                           kernel->late_count || has_role(kernel, SCALAR_RUNNING);
-    kernel->is_traced = kernel->order == __splift_ordered || (kernel->order == __splift_owned && is_flat);
+    kernel->is_traced = kernel->order == __splift_ordered ||
+                        (kernel->order == __splift_owned && is_flat && store_count(kernel) == 1);
     if (kernel->is_surveyed) {
         slice_survey(kernel);
         if (kernel->is_traced)

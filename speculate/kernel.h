@@ -134,7 +134,7 @@ bool can_be_named(const Function *function, const Stmt *at, const Var *var);
 bool find_search(Kernel *kernel, const GPtrArray *carried);
 
 /* dependence.c */
-bool derive_obligations(Kernel *kernel, const char *matrix_name);
+bool derive_obligations(Kernel *kernel, const Operand *matrix);
 bool is_bound_in_memory(const Access *access);
 Dependence dependence_of(const Kernel *kernel, const Stmt *stmt, const Expr *expr);
 
@@ -150,4 +150,4 @@ bool slice_needs_running(const Slicer *slicer);
 bool slice_has(const Slice *slice, const Stmt *stmt);
 
 /* product.c. Leaves `product` at none, and refuses nothing, if the loop cannot be packed. */
-void find_product(Kernel *kernel, const char *matrix_name);
+void find_product(Kernel *kernel, Span matrix_use);

@@ -114,7 +114,7 @@ static bool analyse(Kernel *kernel, const Plan *plan, const PlanOptions *options
     kernel->traits |= options->reassociate ? __splift_reassociates : 0;
     return allows_pragmas(kernel, kernel->loop->span, options) &&
            can_hold_callees(kernel, plan->callees, options) && is_worthwhile(kernel, options) &&
-           classify_scalars(kernel) && derive_obligations(kernel, matrix ? matrix->name : NULL);
+           classify_scalars(kernel) && derive_obligations(kernel, matrix);
 }
 
 /* Lists the names of the accesses with any of the flags, or in any group if `flags` is zero. */

@@ -6,7 +6,7 @@
 
 typedef struct {
     Kernel *kernel;
-    const char *name;
+    const Access *matrix;
     bool holds_matrix;
 } ValueCheck;
 
@@ -20,7 +20,8 @@ static bool is_matrix_value(ValueCheck *check, const Expr *closed)
 {
     if (closed->kind == EX_LOAD) {
         const Use *use = use_of(check->kernel, closed);
-        bool is_entry = use && strcmp(use->access->name, check->name) == 0;
+        bool is_entry =
+            use && same_array(use->access, check->matrix) && !(use->access->flags & __splift_cell);
         check->holds_matrix |= is_entry;
         return use && (is_entry || use->access->flags & __splift_cell) &&
                !is_written_array(check->kernel, use->access);
@@ -52,7 +53,7 @@ static bool find_operand(Kernel *kernel, Entry *entry, const Expr *closed, Expr 
     return entry->operand || entry->computed;
 }
 
-static Entry *entry_of(Kernel *kernel, const Stmt *stmt, const char *matrix_name)
+static Entry *entry_of(Kernel *kernel, const Stmt *stmt, const Access *matrix)
 {
     const Expr *sum = stmt->value;
     if (stmt->kind != ST_ASSIGN || (sum->op != OP_ADD && sum->op != OP_SUB) ||
@@ -63,7 +64,7 @@ static Entry *entry_of(Kernel *kernel, const Stmt *stmt, const char *matrix_name
     if (!expr_equal(sum->arg[!side], stmt->target) || term->op != OP_MUL)
         return NULL;
     for (int factor = 0; factor < 2; factor++) {
-        ValueCheck check = {kernel, matrix_name, false};
+        ValueCheck check = {kernel, matrix, false};
         Entry entry = {term->arg[factor], sum->op == OP_SUB,
                        .target = stmt_is_store(stmt) ? access_of(kernel, stmt, stmt->target) : NULL};
         if (is_matrix_value(&check, entry.value) && check.holds_matrix &&
@@ -197,7 +198,8 @@ static bool is_zero(const Expr *value)
 {
     if (value->kind == EX_CAST)
         return is_zero(value->arg[0]);
-    return value->kind == EX_INT ? value->value == 0 : value->kind == EX_REAL && value->text[strspn(value->text, "0.")] == '\0';
+    return value->kind == EX_INT ? value->value == 0
+                                 : value->kind == EX_REAL && value->text[strspn(value->text, "0.")] == '\0';
 }
 
 /* Where `start` or `finish` only moves the sum, the kernel can do that itself. */
@@ -207,20 +209,25 @@ static void find_trivial_ends(Kernel *kernel, Access *cell)
     const Stmt *setting = NULL, *store = NULL;
     int before = 0, after = 0;
     FOR_ITEMS (const Stmt, stmt, kernel->statements) {
-        bool sets_sum = stmt_is_store(stmt) ? access_of(kernel, stmt, stmt->target) == cell : stmt_assigned(stmt) && expr_equal(stmt->target, sum);
+        bool sets_sum = stmt_is_store(stmt) ? access_of(kernel, stmt, stmt->target) == cell
+                                            : stmt_assigned(stmt) && expr_equal(stmt->target, sum);
         if (is_in_core(kernel, stmt) || !(sets_sum || stmt_is_store(stmt) || facts_of(kernel, stmt)->addends))
             continue;
         *(is_before_core(kernel, stmt) ? &before : &after) += 1;
         setting = is_before_core(kernel, stmt) && sets_sum ? stmt : setting;
         store = is_before_core(kernel, stmt) ? store : stmt;
     }
-    bool stores_sum = !cell && after == 1 && stmt_is_store(store) && facts_of(kernel, store)->is_certain && expr_equal(store->value, sum);
+    bool stores_sum = !cell && after == 1 && stmt_is_store(store) && facts_of(kernel, store)->is_certain &&
+                      expr_equal(store->value, sum);
     Access *target = stores_sum ? access_of(kernel, store, store->target) : after == 0 ? cell : NULL;
     if (target && target->flags & __splift_affine) {
         target->flags |= __splift_target;
         kernel->traits |= __splift_ends_at_target | (cell && before == 0 ? __splift_starts_at_target : 0);
     }
-    if (before == 1 && setting && facts_of(kernel, setting)->is_certain && is_zero(facts_of(kernel, setting)->closed) && (!cell || (after == 0 && !is_written_array(kernel, facts_of(kernel, kernel->accumulation)->entry->operand))))
+    if (before == 1 && setting && facts_of(kernel, setting)->is_certain &&
+        is_zero(facts_of(kernel, setting)->closed) &&
+        (!cell ||
+         (after == 0 && !is_written_array(kernel, facts_of(kernel, kernel->accumulation)->entry->operand))))
         kernel->traits |= __splift_starts_at_zero;
 }
 
@@ -337,11 +344,23 @@ static void slice_list(Kernel *kernel)
     }
 }
 
-void find_product(Kernel *kernel, const char *matrix_name)
+static const Access *access_at(const Kernel *kernel, Span where)
 {
+    FOR_ITEMS (const Stmt, stmt, kernel->statements)
+        FOR_ITEMS (const Use, use, facts_of(kernel, stmt)->uses)
+            if (span_contains(use->load->span, where) && span_contains(where, use->load->span))
+                return use->access;
+    return NULL;
+}
+
+void find_product(Kernel *kernel, Span matrix_use)
+{
+    const Access *matrix = access_at(kernel, matrix_use);
+    if (!matrix)
+        return;
     FOR_ITEMS (Stmt, stmt, kernel->statements) {
         Facts *facts = facts_of(kernel, stmt);
-        facts->entry = entry_of(kernel, stmt, matrix_name);
+        facts->entry = entry_of(kernel, stmt, matrix);
         if (facts->entry &&
             (!kernel->accumulation ||
              (facts->in_inner_loop && !facts_of(kernel, kernel->accumulation)->in_inner_loop)))
