@@ -5,7 +5,9 @@ recognizer_support = declare_dependency(
 
 foreach name : ['exact', 'library', 'matrices', 'respellings', 'size']
   test('recognizer ' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: recognizer_support),
-       suite: 'recognizer', timeout: 300)
+       suite: 'recognizer', timeout: 300,
+       # GLib leaks its outgrown tables of interned strings on purpose, and only huge inputs outgrow them.
+       env: name == 'size' ? ['ASAN_OPTIONS=detect_leaks=0'] : [])
 endforeach
 
 markers = executable('test_markers', 'test_markers.c', dependencies: recognizer_support)
