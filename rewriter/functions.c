@@ -12,6 +12,8 @@ const char *variant_name(Variant variant)
 
 bool has_function(const Kernel *kernel, Variant variant)
 {
+    if (kernel->dense)
+        return false;
     switch (variant) {
     case BODY_FILTERED: return kernel->order == __splift_owned;
     case BODY_SURVEY: return kernel->is_surveyed;
@@ -34,7 +36,7 @@ bool is_vectorised(const Kernel *kernel, Variant variant)
            !(kernel->traits & __splift_nested);
 }
 
-static void open_function(Writer *writer, const char *name, const char *level, const char *target)
+void open_function(Writer *writer, const char *name, const char *level, const char *target)
 {
     line(writer, "static void __attribute__((__optimize__(\"%s\", \"fp-contract=off\")%s))", level, target);
     line(writer, "@%s_%d(@slot *@s, @job *@j) {", name, writer->site);
@@ -56,7 +58,7 @@ static bool is_handed_on(const Scalar *scalar)
     return scalar->role == SCALAR_RUNNING || scalar->role == SCALAR_SEARCHED;
 }
 
-static void declare_locals(Writer *writer, bool from_state)
+void declare_locals(Writer *writer, bool from_state)
 {
     FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars)
         line(writer, "@%s @v%d = %s;", scalar_type(scalar), scalar->number,
@@ -65,7 +67,7 @@ static void declare_locals(Writer *writer, bool from_state)
                  : slot_read(writer, from_state && is_handed_on(scalar) ? "@j->@state" : "@s", scalar));
 }
 
-static void save_locals(Writer *writer, bool in_memory_too)
+void save_locals(Writer *writer, bool in_memory_too)
 {
     FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars)
         if (scalar->is_written && scalar->slot >= 0 && (in_memory_too || !scalar->home))
@@ -314,6 +316,10 @@ void write_functions(Writer *writer)
 {
     writer->naming = IN_LOCALS;
     write_serial(writer);
+    if (writer->kernel->dense) {
+        write_dense(writer);
+        return;
+    }
     write_enter(writer);
     write_leave(writer);
     write_addresses(writer);

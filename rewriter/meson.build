@@ -1,6 +1,7 @@
 rewriter_sources = files(
   'rewrite.c',
   'body.c',
+  'dense.c',
   'functions.c',
   'tables.c',
   'text.c',

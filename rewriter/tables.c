@@ -25,7 +25,7 @@ static void write_accesses(Writer *writer)
     put(writer, "{0, 0, 0}};\n");
 }
 
-static void put_function(Writer *writer, bool exists, const char *name, const char *suffix)
+void put_function(Writer *writer, bool exists, const char *name, const char *suffix)
 {
     if (exists)
         put(writer, "@%s%s_%d, ", name, suffix, writer->site);
@@ -58,9 +58,11 @@ void write_tables(Writer *writer, const Plan *plan)
     put(writer, "  %d%s, %d, %d, %d, %u, %d, %d, %d, %d, %d,\n", kernel->traits,
         kernel->may_fuse ? " | (@fuses ? @unfused : 0)" : "", kernel->order, MAX(kernel->weight, 1),
         kernel->slot_count, kernel->accesses->len, kernel->group_count, kernel->term_count,
-        kernel->late_count, kernel->product, kernel->product ? type_size(kernel->real) : 0);
-    put(writer, "  @variables_%d, @accesses_%d,\n  @serial_%d, @enter_%d, @leave_%d, @probe_%d, ", site, site,
-        site, site, site, site);
+        kernel->late_count, kernel->product, kernel->product || kernel->dense ? type_size(kernel->real) : 0);
+    put(writer, "  @variables_%d, @accesses_%d,\n  @serial_%d, ", site, site, site);
+    put_function(writer, !kernel->dense, "enter", "");
+    put_function(writer, !kernel->dense, "leave", "");
+    put_function(writer, !kernel->dense, "probe", "");
     put_function(writer, kernel->is_surveyed, "base", "");
     for (size_t i = 0; i < G_N_ELEMENTS(single); i++)
         put_function(writer, has_function(kernel, single[i]), variant_name(single[i]), "");
@@ -68,5 +70,6 @@ void write_tables(Writer *writer, const Plan *plan)
     put_versions(writer, BODY_RANGE);
     put_versions(writer, BODY_START);
     put_versions(writer, BODY_FINISH);
+    put(writer, kernel->dense ? "  &@dense_%d\n" : "  0\n", site);
     put(writer, "};\nstatic @site @site_%d = {-0x7fffffffffffffffL - 1, 0, &@code_%d};\n", site, site);
 }

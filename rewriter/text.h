@@ -48,6 +48,12 @@ void write_first_clause(Writer *writer);
 void write_functions(Writer *writer);                /* functions.c */
 void write_tables(Writer *writer, const Plan *plan); /* tables.c */
 
+void write_dense(Writer *writer);                    /* dense.c */
+
+void open_function(Writer *writer, const char *name, const char *level, const char *target);
+void declare_locals(Writer *writer, bool from_state);
+void save_locals(Writer *writer, bool in_memory_too);
+void put_function(Writer *writer, bool exists, const char *name, const char *suffix);
 bool has_function(const Kernel *kernel, Variant variant);
 bool is_vectorised(const Kernel *kernel, Variant variant);
 const char *variant_name(Variant variant);

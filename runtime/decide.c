@@ -36,9 +36,10 @@ static bool execute(Call *call, Way way, Slot *slots)
     restore_user_state(call->user);
     call->is_alone = way == WAY_ALONE;
     bool is_packed = way >= WAY_PACKED && call->plan->product && modes_are_default();
-    if (!(is_packed && run_product(call)) && !run_scheduled(call))
+    if (call->code->AT(dense) ? !dense_run(call) : !(is_packed && run_product(call)) && !run_scheduled(call))
         return false;
-    finish_loop(call);
+    if (!call->code->AT(dense))
+        finish_loop(call);
     call->user = user_state();
     call->site->statistics.fast++;
     call->awaits_verdict = verifies;
@@ -173,6 +174,14 @@ static const char *run_surveyed(Call *call, Slot *slots)
     return run_tested(call, slots, start, is_fresh);
 }
 
+static const char *run_dense(Call *call, Slot *slots)
+{
+    const char *why = dense_test(call);
+    return why || execute(call, WAY_SCHEDULED, slots)
+               ? why
+               : "memory ran out, or it met a NaN, a small pivot or a zero that the loop skips";
+}
+
 static const char *run_entered(Call *call, Slot *slots)
 {
     const Code *code = call->code;
@@ -182,6 +191,8 @@ static const char *run_entered(Call *call, Slot *slots)
         return "floating-point traps are unmasked";
     Job entry = {0};
     memcpy(call->slots, slots, (size_t)code->AT(slot_count) * sizeof *slots);
+    if (code->AT(dense))
+        return run_dense(call, slots);
     code->AT(enter)(call->slots, &entry);
     call->trips = entry.AT(result);
     call->begin = call->terms = call->terms_added_singly = 0;
@@ -197,7 +208,7 @@ const char *run_call(Call *call, Slot *slots)
 {
     call->awaits_verdict = call->is_alone = false;
     const char *why = run_entered(call, slots);
-    if (why && call->code->AT(survey)) /* nobody knows what the original will write */
+    if (why && (call->code->AT(survey) || call->code->AT(dense))) /* nobody knows what the original will write */
         __splift_forget();
     return why;
 }

@@ -1,5 +1,8 @@
 runtime_sources = files(
   'decide.c',
+  'dense/gemm.c',
+  'dense/lu.c',
+  'dense/nest.c',
   'dispatch.c',
   'execute.c',
   'injective.c',
@@ -39,6 +42,10 @@ foreach isa, flags : instruction_sets
   foreach size : ['4', '8']
     kernel_objects += static_library('kernels-@0@-@1@'.format(isa, size), 'kernels.c', include_directories: root,
         c_args: runtime_args + flags + ['-DREAL_SIZE=' + size, '-DKERNELS=__splift_@0@_@1@'.format(isa, size)],
+        pic: true).extract_all_objects(recursive: false)
+    kernel_objects += static_library('dense-@0@-@1@'.format(isa, size), 'dense/kernels.c', include_directories: root,
+        c_args: runtime_args + flags + (isa == 'avx2' ? ['-mfma'] : []) +
+                ['-DREAL_SIZE=' + size, '-DKERNELS=__splift_dense_@0@_@1@'.format(isa, size)],
         pic: true).extract_all_objects(recursive: false)
   endforeach
 endforeach

@@ -66,6 +66,8 @@ static Footprint footprint_of(const Call *call, int access, Range *hull)
 
 void visit_ranges(const Call *call, unsigned flags, void (*visit)(Range range, void *context), void *context)
 {
+    if (call->code->AT(dense))
+        dense_visit_writes(visit, context);
     for (int k = 0; k < call->code->AT(access_count); k++) {
         Range hull;
         Footprint footprint = flags_of(call, k) & flags ? footprint_of(call, k, &hull) : (Footprint){0};

@@ -54,6 +54,8 @@ static long least_trips(const Code *code)
 {
     if (settings.policy == POLICY_ORIGINAL)
         return LONG_MAX;
+    if (settings.policy == POLICY_AUTO && code->AT(dense))
+        return code->AT(dense)->AT(least);
     return settings.policy != POLICY_AUTO  ? 1
            : code->AT(traits) & AT(nested) ? LEAST_NESTED_TRIPS
                                            : LEAST_FLAT_TRIPS;
@@ -139,10 +141,10 @@ static int run_locked(__splift_site *public, Site *site, Slot *slots)
     if (call.plan && call.plan->last_use % CALLS_BETWEEN_SWEEPS == 0)
         plans_make_room(sites);
     restore_user_state(call.user);
-    if (why || call.awaits_verdict)
+    if (why ? !call.code->AT(dense) : call.awaits_verdict)
         return watch_original(public, slots, !why);
     atomic_flag_clear(&busy);
-    return AT(done);
+    return why ? run_original(public->AT(loop), slots) : AT(done); /* a dense nest may have other exits */
 }
 
 int __splift_run(__splift_site *public, Slot *slots)

@@ -140,6 +140,43 @@ enum {
     __splift_tail_stores = 1 << 16 /* beyond what the tests and the survey have seen */
 };
 
+/* Of a dense nest. */
+enum {
+    __splift_subtracts = 1,
+    __splift_left_along_sum = 2, /* `left` gives lines along k, and not along i */
+    __splift_right_along_sum = 4,
+    __splift_symmetric = 8, /* the factors are each other's transposes */
+    __splift_mirrors = 16,  /* `finish` also stores to (j, i) */
+    __splift_sets_diagonal = 32,
+    __splift_eliminates = 64,
+    __splift_by_columns = 128, /* `row` gives columns */
+    __splift_exchanges = 256,
+    __splift_exchanges_tails = 512, /* only from the pivot's column on */
+    __splift_prefers_last = 1024,   /* of equal pivots */
+    __splift_uses_reciprocal = 2048,
+    __splift_negates = 4096,     /* it stores the multipliers negated */
+    __splift_skips_zeros = 8192, /* so that the kernel serves only where there are none */
+    __splift_may_leave = 16384   /* the user's loop has other exits, which `serial` lacks */
+};
+
+/* Lines of memory. Those of different classes must not meet, nor any two of the result. */
+enum { __splift_result_line, __splift_table_line, __splift_side_line, __splift_input_line };
+
+/* `sources` holds where i, j and k begin and end. A line is number `work`, from `lo` to `hi`, in `values`. */
+typedef struct {
+    int __splift_options;
+    long __splift_least;
+    __splift_function *__splift_shape; /* fills `sources`, and sets `result` unless the nest is empty */
+    __splift_function *__splift_holds; /* sets `result` if no term is skipped; gives the pivots' threshold */
+    __splift_function
+        *__splift_reach; /* spills each line's class and size; `targets` has three addresses and a count */
+    __splift_function *__splift_replay;  /* does all but the arithmetic; `sources` has the pivots */
+    __splift_function *__splift_row;     /* points `values` to a line of the result, if sums may lie there */
+    __splift_function *__splift_columns; /* where j begins and ends in the rows from `lo` to `hi` */
+    __splift_function *__splift_left, *__splift_right; /* fill `values`, or point it to the line */
+    __splift_function *__splift_start, *__splift_finish;
+} __splift_dense;
+
 typedef struct {
     int __splift_version;
     const char *__splift_file, *__splift_concept;
@@ -156,7 +193,8 @@ typedef struct {
     __splift_function *__splift_survey, *__splift_trace, *__splift_list; /* the inspectors */
     __splift_function *__splift_filtered; /* stores only to what the thread owns */
     __splift_function *__splift_range[3], *__splift_start[3],
-        *__splift_finish[3]; /* portable, AVX2, AVX-512 */
+        *__splift_finish[3];              /* portable, AVX2, AVX-512 */
+    const __splift_dense *__splift_dense; /* if set, it stands for all the functions but `serial` */
 } __splift_code;
 
 typedef struct {

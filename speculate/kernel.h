@@ -82,6 +82,8 @@ typedef struct {
     GHashTable *uses;
 } Slice;
 
+typedef struct Dense Dense;
+
 struct Kernel {
     Arena *arena;
     const Function *function;
@@ -103,6 +105,7 @@ struct Kernel {
     Stmt *core_first, *core_last; /* of a product: the loops that the packed kernel stands for */
     Stmt *accumulation;           /* one of its statements */
     Expr *beats, *key;            /* of a search; `key` only if a NaN would be taken */
+    Dense *dense;                 /* if set, it has no accesses, slices or schedule */
 };
 
 /* Each step returns false, with `refusal` set, if the loop must stay as it is. */

@@ -1,4 +1,4 @@
-#include "speculate/kernel.h"
+#include "speculate/dense.h"
 
 #include <string.h>
 
@@ -114,7 +114,7 @@ static bool analyse(Kernel *kernel, const Plan *plan, const PlanOptions *options
     kernel->traits |= options->reassociate ? __splift_reassociates : 0;
     return allows_pragmas(kernel, kernel->loop->span, options) &&
            can_hold_callees(kernel, plan->callees, options) && is_worthwhile(kernel, options) &&
-           classify_scalars(kernel) && derive_obligations(kernel, matrix);
+           (kernel->dense || (classify_scalars(kernel) && derive_obligations(kernel, matrix)));
 }
 
 /* Lists the names of the accesses with any of the flags, or in any group if `flags` is zero. */
@@ -155,9 +155,10 @@ Plan *plan_idiom(Arena *arena, const Idiom *idiom, const PlanOptions *options)
 {
     Plan *plan = NEW(arena, Plan, idiom, .tests = arena_list(arena), .callees = arena_list(arena));
     stmts_find(idiom->loop, note_callee, plan->callees);
-    plan->kernel = kernel_new(arena, idiom->function, idiom->loop);
+    plan->kernel = dense_kernel(arena, idiom);
+    plan->kernel = plan->kernel ? plan->kernel : kernel_new(arena, idiom->function, idiom->loop);
     if (!plan->kernel->refusal && analyse(plan->kernel, plan, options))
-        describe(plan);
+        (plan->kernel->dense ? describe_dense : describe)(plan);
     plan->keep_reason = plan->kernel->refusal;
     return plan;
 }

@@ -130,10 +130,10 @@ static bool classify_carried(Kernel *kernel, const GPtrArray *early_reads)
     FOR_ITEMS (Var, var, early_reads)
         if (scalar_of(kernel, var)->role == SCALAR_PRIVATE && !make_sum(kernel, scalar_of(kernel, var)))
             g_ptr_array_add(carried, scalar_of(kernel, var));
-    if (carried->len && find_search(kernel, carried))
+    if (carried->len && !kernel->dense && find_search(kernel, carried))
         return true;
     FOR_ITEMS (Scalar, scalar, carried) {
-        if (type_is_floating(scalar->var->type))
+        if (type_is_floating(scalar->var->type) && !kernel->dense)
             return refuse(kernel, ((Stmt *)scalar->assignments->pdata[0])->span,
                           "%s passes from one iteration to the next, and not as a plain sum in one precision",
                           scalar->var->name);

@@ -4,6 +4,7 @@ if check.found()
   subdir('recognizer')
   subdir('speculate')
   subdir('programs')
+  subdir('dense')
 endif
 if get_option('fuzzers')
   subdir('fuzz')

@@ -1,0 +1,169 @@
+/* Plans a dense nest: finds what it computes, and the part of it that must still be replayed. */
+#include "speculate/dense.h"
+
+#include <string.h>
+
+/* An arm that leaves the nest or calls out of it becomes this assignment, which a match must show not to run.
+ */
+static Stmt *mark_exits(Arena *arena, Stmt *list, bool is_loop_body, Var *leaves)
+{
+    FOR_STMTS (stmt, list) {
+        if (stmt->kind != ST_ASSIGN && stmt->kind != ST_IF && stmt->kind != ST_LOOP &&
+            stmt->kind != ST_LABEL && !is_loop_body)
+            return NEW(arena, Stmt, .kind = ST_ASSIGN, .target = expr_var(arena, leaves),
+                       .value = expr_int(arena, TYPE_I32, 1), .span = stmt->span);
+        if (is_loop_body && stmt == list && stmt->kind == ST_IF)
+            continue;
+        stmt->body = mark_exits(arena, stmt->body, stmt->kind == ST_LOOP, leaves);
+        stmt->other = mark_exits(arena, stmt->other, stmt->kind == ST_LOOP, leaves);
+    }
+    return list;
+}
+
+Expr *index_value(const Dense *dense, int index)
+{
+    return expr_var(dense->model->arena, dense->index[index]);
+}
+
+Expr *with_indices(const Dense *dense, Expr *expr, Expr *i, Expr *j)
+{
+    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(values, dense->index[INDEX_I], i);
+    g_hash_table_insert(values, dense->index[INDEX_J], j);
+    return expr_substitute(dense->model->arena, expr, values);
+}
+
+void add_footprint(Dense *dense, Expr *place, int class)
+{
+    FOR_ITEMS (const Footprint, known, dense->footprints)
+        if (same_value(known->place, place))
+            return;
+    g_ptr_array_add(dense->footprints, NEW(dense->model->arena, Footprint, place, class));
+}
+
+static bool note_input(const Expr *expr, void *dense)
+{
+    if (expr->kind == EX_LOAD)
+        add_footprint(dense, (Expr *)expr, __splift_input_line);
+    return false;
+}
+
+void add_inputs(Dense *dense, const Expr *expr)
+{
+    expr_find(expr, note_input, dense);
+}
+
+static bool is_real_load(const Expr *expr, G_GNUC_UNUSED void *context)
+{
+    return expr->kind == EX_LOAD && type_is_floating(expr->type);
+}
+
+static bool may_run(const Step *step)
+{
+    for (; step->parent; step = step->parent) {
+        unsigned arm = TAKES_OTHER;
+        FOR_STEPS(sibling, step->parent->body)
+        arm = sibling == step ? TAKES_BODY : arm;
+        if (step->parent->outcomes && !(step->parent->outcomes & arm))
+            return false;
+    }
+    return true;
+}
+
+static bool need(Step *step, GHashTable *vars)
+{
+    for (; step && !step->is_needed; step = step->parent) {
+        step->is_needed = true;
+        if (step->outcomes == TAKES_BODY || step->outcomes == TAKES_OTHER)
+            continue;
+        if (expr_find(step->value, is_real_load, NULL))
+            return false;
+        expr_collect_vars(step->value, vars);
+        if (step_is_store(step))
+            expr_collect_vars(step->target, vars);
+        for (guint i = 0; step->bounds && i < step->bounds->len; i++)
+            expr_collect_vars(step->bounds->pdata[i], vars);
+    }
+    return true;
+}
+
+/* What the kernel does not do is replayed: stores of integers and pointers, and the variables that outlive
+   the loop. None of it may need the values that the matrices had along the way. */
+static bool slice_replay(const Model *model)
+{
+    g_autoptr(GHashTable) vars = g_hash_table_new(NULL, NULL);
+    FOR_ITEMS (const Scalar, scalar, model->kernel->scalars)
+        if (scalar->is_returned)
+            g_hash_table_add(vars, scalar->var);
+    for (guint before = G_MAXUINT; before != g_hash_table_size(vars);) {
+        before = g_hash_table_size(vars);
+        FOR_ITEMS (Step, step, model->steps) {
+            bool matters = step_is_store(step)
+                               ? !type_is_floating(step->target->type)
+                               : step->target && g_hash_table_contains(vars, step->target->var);
+            if (matters && may_run(step) && !need(step, vars))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool assigns(Stmt *stmt, void *var)
+{
+    return stmt_assigned(stmt) == var;
+}
+
+static int compare_classes(const void *first, const void *second)
+{
+    return (*(Footprint *const *)first)->class - (*(Footprint *const *)second)->class;
+}
+
+static Var *new_variable(Arena *arena, const char *name, Type type)
+{
+    return NEW(arena, Var, .name = name, .type = type);
+}
+
+Kernel *dense_kernel(Arena *arena, const Idiom *idiom)
+{
+    static const char *const concepts[] = {"GEMV", "GEMM", "SYRK", "LU_DENSE", NULL};
+    if (!g_strv_contains(concepts, idiom->concept->name))
+        return NULL;
+    Var *leaves = new_variable(arena, "%leaves", TYPE_I32);
+    Stmt *loop = stmt_copy(arena, idiom->loop, NULL, NULL);
+    mark_exits(arena, loop, false, leaves);
+    Kernel *kernel = kernel_new(arena, idiom->function, loop);
+    Dense *dense = kernel->dense =
+        NEW(arena, Dense,
+            .index = {new_variable(arena, "i", TYPE_I64), new_variable(arena, "j", TYPE_I64),
+                      new_variable(arena, "k", TYPE_I64)},
+            .footprints = arena_list(arena), .conditions = arena_list(arena), .sizes = arena_list(arena),
+            .thresholds = arena_list(arena));
+    if (kernel->refusal || !classify_scalars(kernel) || !(dense->model = model_of(kernel, loop)))
+        return NULL;
+    FOR_ITEMS (Step, step, dense->model->steps)
+        if (step->kind == ST_ASSIGN && step->target->var == leaves)
+            step->kind = ST_RETURN;
+    dense->options = stmts_find(loop, assigns, leaves) ? __splift_may_leave : 0;
+    bool matches = strcmp(idiom->concept->name, "LU_DENSE") == 0 ? match_elimination(dense)
+                                                                 : !dense->options && match_product(dense);
+    g_ptr_array_sort(dense->footprints, compare_classes);
+    return matches && slice_replay(dense->model) ? kernel : NULL;
+}
+
+void describe_dense(Plan *plan)
+{
+    Kernel *kernel = plan->kernel;
+    Arena *arena = kernel->arena;
+    Test *test = NEW(arena, Test, "disjoint", arena_list(arena), plan->idiom->loop->span, arena_list(arena));
+    FOR_ITEMS (const Footprint, footprint, kernel->dense->footprints)
+        if (footprint->place->array)
+            list_add_once(test->arrays, g_intern_string(footprint->place->array));
+    g_ptr_array_add(plan->tests, test);
+    g_ptr_array_set_size(kernel->accesses, 0);
+    kernel->real = kernel->dense->real;
+    kernel->dense->needs_no_fusion = kernel->may_fuse && kernel->dense->options & __splift_may_leave;
+    kernel->may_fuse &= !kernel->dense->needs_no_fusion;
+    plan->execution = kernel->dense->options & __splift_eliminates
+                          ? "as a blocked elimination, with each element's updates in their order"
+                          : "as a tiled product, with sums in their order";
+}

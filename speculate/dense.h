@@ -1,0 +1,50 @@
+/* A nest that is exactly a matrix product or an elimination, whatever concept it matched. Its expressions are
+   in the three indices and in the values from before the loop. */
+#pragma once
+
+#include "speculate/dense_model.h"
+
+enum { INDEX_I, INDEX_J, INDEX_K, INDEX_COUNT };
+
+/* All that one load or store touches. */
+typedef struct {
+    Expr *place;
+    int class; /* as in runtime/splift.h */
+} Footprint;
+
+typedef struct {
+    Expr *begin, *end;
+} Interval;
+
+struct Dense {
+    Model *model;
+    Var *index[INDEX_COUNT], *sum;
+    Interval range[INDEX_COUNT]; /* only j's may depend on another, and only on i */
+    int nesting[INDEX_COUNT];    /* the indices, from the outermost loop's on */
+    int options;                 /* as in runtime/splift.h */
+    bool needs_no_fusion; /* it has no unfused fallback, and so is left alone where the compiler may fuse */
+    long least_trips;
+    Type real;
+    Expr *cell;            /* the result's element (i, j) */
+    GPtrArray *footprints; /* by class */
+    GPtrArray *conditions; /* of a product: they hold for every i and k */
+
+    Expr *left, *right, *start, *finish; /* cell = finish(start + the sum of left * right) */
+    Expr *mirror, *diagonal, *diagonal_value;
+    bool is_in_place;
+
+    Var *pivots;           /* the kernel's, for the replay */
+    GPtrArray *sizes;      /* of an elimination: they are all equal */
+    GPtrArray *thresholds; /* every pivot's magnitude is greater */
+};
+
+/* dense.c. Null if the idiom is no such nest. */
+Kernel *dense_kernel(Arena *arena, const Idiom *idiom);
+void describe_dense(Plan *plan);
+Expr *index_value(const Dense *dense, int index);
+Expr *with_indices(const Dense *dense, Expr *expr, Expr *i, Expr *j);
+void add_footprint(Dense *dense, Expr *place, int class);
+void add_inputs(Dense *dense, const Expr *expr); /* every load but that of the cell */
+
+bool match_product(Dense *dense);     /* dense_product.c */
+bool match_elimination(Dense *dense); /* dense_lu.c */
