@@ -52,7 +52,8 @@ typedef struct {
     int *rows; /* by window, then level */
     Task *tasks;
     int *first_task; /* of each window, and the end */
-    struct Progress *progress;
+    int *next_task;  /* of each window, while it runs */
+    int deepest;
 } Levels;
 
 typedef enum { SCHEDULE_NONE, SCHEDULE_RANGES, SCHEDULE_OWNERS, SCHEDULE_LEVELS } ScheduleKind;
@@ -218,7 +219,7 @@ void plans_make_room(Site *sites) PRIVATE(plans_make_room);
 bool inputs_record(Call *call, Inputs *inputs) PRIVATE(inputs_record); /* whether a change can be seen */
 bool inputs_are_unchanged(Call *call, Inputs *inputs) PRIVATE(inputs_are_unchanged);
 
-/* schedule.c, injective.c, levels.c */
+/* schedule.c, injective.c, levels.c, pipeline.c */
 bool schedule_build(Call *call) PRIVATE(schedule_build);
 void schedule_release(Schedule *schedule) PRIVATE(schedule_release);
 Range group_hull(const Call *call, int group) PRIVATE(group_hull);

@@ -1,8 +1,7 @@
 /* Level scheduling for loops whose iterations depend on each other through indices.
 
-   An iteration's level is one more than that of any earlier one that it conflicts with. Iterations are taken
-   in windows, for locality, and by level within each. Threads take windows in turn and follow each other
-   closely: a level starts as soon as the earlier windows have passed the levels that it needs. */
+   An iteration's level is one more than that of any earlier one that it conflicts with. Iterations are taken in
+   windows, for locality, and by level within each. */
 #include "runtime/call.h"
 
 #include <limits.h>
@@ -10,10 +9,6 @@
 #include <string.h>
 
 enum { LEAST_WINDOW = 2048, WIDEST_TASK = 1024, SPARSEST_ARRAY = 64 };
-
-typedef struct Progress {
-    _Alignas(64) atomic_long level; /* every one up to this is done */
-} Progress;
 
 /* The levels of the last write to an element, and of the latest read since. */
 typedef struct {
@@ -101,7 +96,7 @@ static bool find_levels(const Call *call, Leveller *leveller)
     return true;
 }
 
-/* A window should hold many iterations of each level that it spans, so that lanes fill and threads overlap.
+/* A window should hold many iterations of each level that it spans, so that lanes fill.
  */
 static long choose_window(const Survey *survey, const int *level)
 {
@@ -152,8 +147,9 @@ static bool order_rows(const Survey *survey, const Leveller *leveller, Levels *l
     levels->window_count = (survey->end + levels->window_size - 1) / levels->window_size;
     levels->rows = GET(int, survey->end);
     levels->first_task = GET_ZEROED(int, levels->window_count + 1);
-    levels->progress = GET(Progress, levels->window_count);
-    bool has_memory = counts && levels->rows && levels->first_task && levels->progress;
+    levels->deepest = leveller->deepest;
+    levels->next_task = GET(int, levels->window_count);
+    bool has_memory = counts && levels->rows && levels->first_task && levels->next_task;
     for (int pass = 0; pass < 2 && has_memory; pass++) { /* the first only counts the tasks */
         for (long window = 0; window < levels->window_count; window++) {
             Range rows = {window * levels->window_size, MIN((window + 1) * levels->window_size, survey->end)};
@@ -184,67 +180,5 @@ void levels_release(Levels *levels)
     memory_put(levels->rows);
     memory_put(levels->tasks);
     memory_put(levels->first_task);
-    memory_put(levels->progress);
-}
-
-typedef struct {
-    const Levels *levels;
-    TaskWork *work;
-    void *context;
-    long first_window;
-    _Alignas(64) atomic_long next_window;
-} Pipeline;
-
-/* A window's progress never passes that of the window before, so one comparison covers all earlier ones. It
-   is published, and waited for, a few levels at a time, which keeps two threads off the same cache lines. */
-static void run_window(Pipeline *pipeline, long window, int part)
-{
-    enum { LEVELS_AHEAD = 12, LEVELS_PER_NOTICE = 4 };
-    const Levels *levels = pipeline->levels;
-    atomic_long *own = &levels->progress[window].level,
-                *earlier = window > pipeline->first_window ? &levels->progress[window - 1].level : NULL;
-    long known = earlier ? 0 : LONG_MAX, published = 0;
-    for (int t = levels->first_task[window]; t < levels->first_task[window + 1]; t++) {
-        long needed = levels->tasks[t].level - 1;
-        if (needed > known) {
-            team_await(0, earlier, needed + LEVELS_AHEAD);
-            known = atomic_load_explicit(earlier, memory_order_acquire);
-        }
-        if (needed >= published + LEVELS_PER_NOTICE)
-            atomic_store_explicit(own, published = needed, memory_order_release);
-        pipeline->work(pipeline->context, t, part);
-    }
-    atomic_store_explicit(own, known, memory_order_release);
-    while (known < LONG_MAX) {
-        team_await(0, earlier, known + 1);
-        atomic_store_explicit(own, known = atomic_load(earlier), memory_order_release);
-    }
-}
-
-static void run_windows(void *context, int part)
-{
-    Pipeline *pipeline = context;
-    for (long window; (window = pipeline->next_window++) < pipeline->levels->window_count;)
-        run_window(pipeline, window, part);
-}
-
-/* Threads pay only where levels are wide enough to hide the waiting. */
-int levels_parts(const Call *call)
-{
-    enum { LEAST_WORK_PER_TASK = 100 };
-    const Levels *levels = &call->plan->schedule.levels;
-    long work = call->plan->survey.before[call->plan->survey.block_count].work;
-    bool is_narrow = work < (long)LEAST_WORK_PER_TASK * levels->first_task[levels->window_count] &&
-                     settings.policy == POLICY_AUTO;
-    return is_narrow || call->is_alone ? 1 : (int)MIN(parts_for(work / 4), levels->window_count);
-}
-
-void levels_run(const Call *call, int parts, TaskWork *work, void *context)
-{
-    const Levels *levels = &call->plan->schedule.levels;
-    long first = (call->begin + levels->window_size - 1) / levels->window_size;
-    Pipeline pipeline = {levels, work, context, first, first};
-    for (long window = 0; window < levels->window_count; window++)
-        atomic_store_explicit(&levels->progress[window].level, 0, memory_order_relaxed);
-    team_run(parts, run_windows, &pipeline);
+    memory_put(levels->next_task);
 }
