@@ -32,6 +32,9 @@ bool is_vectorised(const Kernel *kernel, Variant variant)
 {
     if (variant == BODY_START || variant == BODY_FINISH)
         return kernel->order != __splift_ordered;
+    FOR_ITEMS (const Access, access, kernel->accesses)
+        if (!(access->flags & __splift_affine))
+            return false;
     return variant == BODY_RANGE && kernel->order == __splift_independent &&
            !(kernel->traits & __splift_nested);
 }

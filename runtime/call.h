@@ -64,6 +64,7 @@ typedef struct {
     Range *owned; /* of each group by each owner */
     Levels levels;
     bool is_impossible;
+    bool is_futile; /* every owner would run nearly the whole loop */
 } Schedule;
 
 typedef struct Product Product;
@@ -179,6 +180,7 @@ const char *test_after_survey(Call *call) PRIVATE(test_after_survey);
 
 /* tuning.c */
 void note_original_time(Site *site, Plan *plan, double seconds) PRIVATE(note_original_time);
+void account_for_gain(Site *site, Plan *plan, double gain);
 void account_for_failed_test(Plan *plan, double seconds) PRIVATE(account_for_failed_test);
 bool is_resting(Call *call) PRIVATE(is_resting);
 Way choose_way(Call *call) PRIVATE(choose_way);
@@ -186,7 +188,12 @@ bool is_time_to_pack(const Call *call) PRIVATE(is_time_to_pack);
 void record_time(Site *site, Plan *plan, Way way, double seconds, double preparation) PRIVATE(record_time);
 void account_for_lost_pattern(Plan *plan) PRIVATE(account_for_lost_pattern);
 void account_for_lost_matrix(Plan *plan) PRIVATE(account_for_lost_matrix);
-int parts_for(long work) PRIVATE(parts_for);
+int threads_for(long work) PRIVATE(threads_for);
+int parts_for(long work) PRIVATE(parts_for); /* the same, or 1 while the program is faster so */
+
+/* pace.c */
+void pace_note_call(long trips) PRIVATE(pace_note_call);
+bool pace_wants_team(void) PRIVATE(pace_wants_team);
 
 /* overlap.c */
 bool probe_addresses(Call *call) PRIVATE(probe_addresses);

@@ -145,8 +145,12 @@ static const char *run_tested(Call *call, Slot *slots, double start, bool is_fre
     pack_if_due(call);
     Way way = choose_way(call);
     double ready = is_fresh || plan->product != before ? now() : start;
-    if (way == WAY_ORIGINAL || !execute(call, way, slots))
-        return way == WAY_ORIGINAL ? NO_GAIN : NO_MEMORY;
+    if (way == WAY_ORIGINAL) {
+        account_for_gain(call->site, plan, start - ready);
+        return NO_GAIN;
+    }
+    if (!execute(call, way, slots))
+        return NO_MEMORY;
     visit_ranges(call, AT(writes), trust_note_write, NULL);
     record_time(call->site, plan, way, now() - ready, ready - start);
     return NULL;
@@ -199,6 +203,8 @@ static const char *run_entered(Call *call, Slot *slots)
     call->end = call->trips - has_trait(call, AT(repeats_last));
     if (call->trips < call->site->least_trips || call->end < 1)
         return "too few iterations";
+    if (settings.policy == POLICY_AUTO)
+        pace_note_call(call->trips);
     if (!probe_addresses(call))
         return "a subscript wraps around";
     return code->AT(survey) ? run_surveyed(call, slots) : run_unsurveyed(call, slots);

@@ -112,7 +112,8 @@ bool run_scheduled(Call *call)
     if (kind == SCHEDULE_LEVELS)
         levels_run(call, levels_parts(call), run_task, call);
     return kind == SCHEDULE_LEVELS ||
-           (kind == SCHEDULE_OWNERS && team_size() > 1 ? run_by_owners(call) : run_by_ranges(call, kind));
+           (kind == SCHEDULE_OWNERS && parts_for(LONG_MAX) > 1 ? run_by_owners(call)
+                                                               : run_by_ranges(call, kind));
 }
 
 /* Leaves the variables in `call->slots` as the original would have. */

@@ -1,7 +1,7 @@
 /* Level scheduling for loops whose iterations depend on each other through indices.
 
-   An iteration's level is one more than that of any earlier one that it conflicts with. Iterations are taken in
-   windows, for locality, and by level within each. */
+   An iteration's level is one more than that of any earlier one that it conflicts with. Iterations are taken
+   in windows, for locality, and by level within each. */
 #include "runtime/call.h"
 
 #include <limits.h>

@@ -83,6 +83,22 @@ void memory_put(void *memory)
         free(header.start);
 }
 
+void memory_discard(char *begin, const char *end)
+{
+    enum { PAGE = 4096 };
+    size_t skipped = -(uintptr_t)begin % PAGE;
+    if (end - begin >= LEAST_MAPPED)
+        madvise(begin + skipped, ((size_t)(end - begin) - skipped) / PAGE * PAGE, MADV_DONTNEED);
+}
+
+/* For what is read at random, where huge pages repay even a slow start. */
+void memory_prefer_huge(void *memory)
+{
+    const Header *header = header_of(memory);
+    if (header->bytes >= LEAST_HUGE)
+        madvise(header->start, header->mapped, MADV_HUGEPAGE);
+}
+
 size_t memory_in_use(void)
 {
     return in_use;

@@ -14,6 +14,7 @@ runtime_sources = files(
   'owners.c',
   'pack.c',
   'pages.c',
+  'pace.c',
   'pipeline.c',
   'plans.c',
   'product_build.c',

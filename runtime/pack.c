@@ -234,6 +234,13 @@ static Outcome pack_sorted(const Rows *rows, Pool *pool, Buffer *scratch, Block 
     return PACKED;
 }
 
+size_t most_packed_bytes(const Rows *rows)
+{
+    enum { PER_ENTRY = 15, PER_ROW = 8, FIXED = 1024 };
+    return (size_t)(rows->first[rows->count] - rows->first[0]) * PER_ENTRY + (size_t)rows->count * PER_ROW +
+           FIXED;
+}
+
 bool pack_rows(const Rows *rows, Pool *pool, Buffer *scratch, Block *block)
 {
     if (rows->first[rows->count] == rows->first[0]) {

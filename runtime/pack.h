@@ -13,3 +13,6 @@ typedef struct {
 
 /* The block lives in `pool`. `scratch` is for this thread alone. Fails only for lack of memory. */
 bool pack_rows(const Rows *rows, Pool *pool, Buffer *scratch, Block *block) PRIVATE(pack_rows);
+
+/* What pack_rows takes from the pool is no more than this. */
+size_t most_packed_bytes(const Rows *rows) PRIVATE(most_packed_bytes);

@@ -1,8 +1,8 @@
 /* Runs a level schedule on several threads.
 
-   Each stage owns consecutive windows, the same part of the vectors as its thread has in other loops. It takes
-   them a band of levels at a time, and starts a band once the stage before has finished that band. Only the
-   elements at the borders then pass between cores. */
+   Each stage owns consecutive windows, the same part of the vectors as its thread has in other loops. It
+   takes them a band of levels at a time, and starts a band once the stage before has finished that band. Only
+   the elements at the borders then pass between cores. */
 #include "runtime/call.h"
 
 #include <sched.h>
@@ -30,7 +30,8 @@ static void run_stage(Pipeline *pipeline, int stage, int part);
 /* No thread may ever come for the stage that is waited for. */
 static void await_stage(Pipeline *pipeline, int stage, long level, int part)
 {
-    for (int spins = 0; atomic_load_explicit(&pipeline->stages[stage].finished, memory_order_acquire) < level; spins++) {
+    for (int spins = 0; atomic_load_explicit(&pipeline->stages[stage].finished, memory_order_acquire) < level;
+         spins++) {
         _mm_pause();
         if (spins < SPINS_BEFORE_HELPING)
             continue;
@@ -43,8 +44,10 @@ static void run_stage(Pipeline *pipeline, int stage, int part)
 {
     const Levels *levels = pipeline->levels;
     long windows = levels->window_count - pipeline->first_window;
-    long from = pipeline->first_window + windows * stage / pipeline->count, to = pipeline->first_window + windows * (stage + 1) / pipeline->count;
-    long band = pipeline->count == 1 ? levels->deepest : levels->deepest / (BANDS_PER_STAGE * pipeline->count) + 1;
+    long from = pipeline->first_window + windows * stage / pipeline->count,
+         to = pipeline->first_window + windows * (stage + 1) / pipeline->count;
+    long band =
+        pipeline->count == 1 ? levels->deepest : levels->deepest / (BANDS_PER_STAGE * pipeline->count) + 1;
     if (atomic_exchange(&pipeline->stages[stage].is_taken, true))
         return;
     for (long window = from; window < to; window++)

@@ -16,6 +16,9 @@ struct Product {
     long panel_count;
     Panel *panels;                      /* and one more, for the total cost */
     long operand_offset, target_offset; /* of column 0 and of output 0, from their arrays' bases */
-    unsigned flags_raised;              /* by computing the values */
+    long calls;
+    double seconds[MAX_PARTS]; /* the least that each part has taken since the costs were last corrected */
+    unsigned flags_raised;     /* by computing the values */
+    void *reused;              /* more memory that panels lie in */
     Pool pools[MAX_PARTS];
 };

@@ -8,7 +8,7 @@
 
 enum {
     ENTRIES_PER_PANEL = 48 << 10,
-    LEAST_PANELS = 8,
+    LEAST_PANELS = 16,
     PANEL_UNIT = 96,
     MOST_ELEMENTS = 1 << 30,
     COST_PER_ROW = 2
@@ -17,7 +17,14 @@ enum { FLAG_BITS = 0x3f };
 
 typedef struct {
     _Alignas(64) Buffer values, sources, targets, lengths, first, columns, packing;
+    char *reusable, *used_up; /* the dealt entries between them are no longer needed */
 } Scratch;
+
+typedef struct __attribute__((packed, may_alias)) {
+    char value[8];
+    int32_t column;
+    uint16_t row; /* in its panel */
+} Dealt;
 
 typedef struct {
     Call *call;
@@ -27,9 +34,7 @@ typedef struct {
     long blocks_per_panel;
     /* For a scatter: its entries by panel, each panel's in their original order. */
     long panel_rows, *next_entry;
-    uint16_t *rows;
-    int32_t *columns;
-    char *values;
+    Dealt *dealt;
     atomic_bool failed;
     Scratch scratch[MAX_PARTS];
 } Builder;
@@ -152,12 +157,12 @@ static bool deal_block(Builder *builder, int part, long block)
              source = job.AT(sources)[i] - builder->operand_origin;
         uint32_t row = (uint32_t)(target >> shift);
         long at = next[row / panel_rows]++;
-        if (!builder->rows)
+        if (!builder->dealt)
             continue;
         misalignment |= target | source;
-        builder->rows[at] = (uint16_t)(row % panel_rows);
-        builder->columns[at] = (int32_t)(source >> shift);
-        copy_real(builder->values, at, job.AT(values), i, builder->real_size);
+        builder->dealt[at].row = (uint16_t)(row % panel_rows);
+        builder->dealt[at].column = (int32_t)(source >> shift);
+        copy_real(builder->dealt[at].value, 0, job.AT(values), i, builder->real_size);
     }
     return !(misalignment & (builder->real_size - 1));
 }
@@ -188,13 +193,29 @@ static bool deal_entries(Builder *builder)
             *at = total - *at;
         }
     }
-    builder->rows = GET(uint16_t, total);
-    builder->columns = GET(int32_t, total);
-    builder->values = GET(char, total * builder->real_size);
-    if (!builder->rows || !builder->columns || !builder->values)
+    builder->product->reused = builder->dealt = GET(Dealt, total);
+    if (!builder->dealt)
         return false;
     team_run(builder->parts, deal_part, builder);
     return !builder->failed;
+}
+
+/* Fresh memory costs more than the packing, so panels go where the entries that they are made of were dealt.
+ */
+static bool pack_over_dealt(Builder *builder, int part, Panel *panel, const Rows *rows, Range entries)
+{
+    Scratch *scratch = &builder->scratch[part];
+    Pool *pool = &builder->product->pools[part], own = *pool;
+    char *begin = (char *)(builder->dealt + entries.begin), *end = (char *)(builder->dealt + entries.end);
+    scratch->reusable = scratch->reusable ? scratch->reusable : begin + (-(uintptr_t)begin & 63);
+    scratch->used_up = end;
+    if (end - scratch->reusable < (long)most_packed_bytes(rows))
+        return pack_panel(builder, part, panel, rows);
+    *pool = (Pool){own.chunks, scratch->reusable, (size_t)(end - scratch->reusable), own.total};
+    bool packed = pack_panel(builder, part, panel, rows);
+    scratch->reusable = pool->next;
+    *pool = own;
+    return packed;
 }
 
 static bool build_scatter_panel(Builder *builder, int part, long number)
@@ -210,19 +231,20 @@ static bool build_scatter_panel(Builder *builder, int part, long number)
         return false;
     memset(first, 0, (size_t)(builder->panel_rows + 2) * sizeof(long));
     for (long i = begin; i < begin + count; i++)
-        first[builder->rows[i] + 2]++;
+        first[builder->dealt[i].row + 2]++;
     for (int row = 0; row < builder->panel_rows; row++) {
         rows = first[row + 2] ? row + 1 : rows;
         first[row + 2] += first[row + 1];
     }
     for (long i = begin; i < begin + count; i++) {
-        long at = first[builder->rows[i] + 1]++;
-        columns[at] = builder->columns[i];
-        copy_real(values, at, builder->values, i, builder->real_size);
+        long at = first[builder->dealt[i].row + 1]++;
+        columns[at] = builder->dealt[i].column;
+        copy_real(values, at, builder->dealt[i].value, 0, builder->real_size);
     }
     Panel *panel = &builder->product->panels[number];
     *panel = (Panel){.begin = number * builder->panel_rows, .end = number * builder->panel_rows + rows};
-    return pack_panel(builder, part, panel, &(Rows){rows, builder->real_size, first, columns, values});
+    return pack_over_dealt(builder, part, panel, &(Rows){rows, builder->real_size, first, columns, values},
+                           (Range){begin, begin + count});
 }
 
 static void build_panels(void *context, int part)
@@ -304,11 +326,9 @@ static void release_builder(Builder *builder)
                              &scratch->first,  &scratch->columns, &scratch->packing};
         for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
             buffer_release(buffers[i]);
+        memory_discard(scratch->reusable, scratch->used_up);
     }
     memory_put(builder->next_entry);
-    memory_put(builder->rows);
-    memory_put(builder->columns);
-    memory_put(builder->values);
     memory_put(builder);
 }
 
@@ -357,5 +377,6 @@ void product_free(Product *product)
     for (int part = 0; part < MAX_PARTS; part++)
         pool_release(&product->pools[part]);
     memory_put(product->panels);
+    memory_put(product->reused);
     memory_put(product);
 }

@@ -1,16 +1,21 @@
 /* Runs a packed product, with the user's own start and finish around the kernel. */
 #include "runtime/product.h"
 
+#include <string.h>
 #include <xmmintrin.h>
+
+enum { TIMED_CALLS = 3, CORRECTIONS = 3, CALLS_BETWEEN_CORRECTIONS = 240 };
+static const double UNEVEN = 1.08;
 
 typedef struct {
     Call *call;
-    const Product *product;
+    Product *product;
     const Kernels *kernels;
     const char *operand;
     char *target;
     Sums *sums;
     int parts;
+    bool is_timed;
     atomic_bool skips_rows;
     long bounds[MAX_PARTS + 1]; /* panels */
 } Run;
@@ -40,15 +45,55 @@ static void gather_panel(const Run *run, const Panel *panel, const int *rows, in
         tuned(code->AT(finish))(run->call->slots, job);
 }
 
+static double start_of_timing(const Run *run)
+{
+    return run->is_timed ? now() : 0;
+}
+
+static void note_time(const Run *run, int part, double start)
+{
+    double *least = &run->product->seconds[part], seconds = start_of_timing(run) - start;
+    if (run->is_timed && (*least == 0 || seconds < *least))
+        *least = seconds;
+}
+
+/* Entries whose operands lie far apart cost several times what others do, which only measuring shows. */
+static void correct_costs(const Run *run)
+{
+    Product *product = run->product;
+    Panel *panels = product->panels;
+    double seconds = 0, longest = 0, corrected = 0;
+    long total = panels[product->panel_count].cost_before, before = 0;
+    for (int part = 0; part < run->parts; part++) {
+        seconds += product->seconds[part];
+        longest = MAX(longest, product->seconds[part]);
+    }
+    for (int part = 0; part < run->parts && longest * run->parts > UNEVEN * seconds; part++) {
+        long first = before, cost = panels[run->bounds[part + 1]].cost_before - first;
+        double share = (double)total * product->seconds[part] / seconds;
+        if (run->bounds[part] == run->bounds[part + 1])
+            continue;
+        before += cost;
+        for (long number = run->bounds[part] + 1; number <= run->bounds[part + 1]; number++)
+            panels[number].cost_before =
+                (long)(corrected +
+                       share * (double)(panels[number].cost_before - first) / (double)MAX(cost, 1));
+        corrected += share;
+    }
+    memset(product->seconds, 0, sizeof product->seconds);
+}
+
 static void gather_part(void *context, int part)
 {
     const Run *run = context;
     Job job;
+    double start = start_of_timing(run);
     for (long number = run->bounds[part]; number < run->bounds[part + 1]; number++) {
         sums_prepare(run->sums, part, &job);
         gather_panel(run, &run->product->panels[number], NULL, part, &job);
         sums_collect(run->sums, part, &job);
     }
+    note_time(run, part, start);
     sums_end_part(run->sums, part);
 }
 
@@ -62,11 +107,13 @@ static void gather_task(void *context, int task, int part)
 static void scatter_part(void *context, int part)
 {
     const Run *run = context;
+    double start = start_of_timing(run);
     for (long number = run->bounds[part]; number < run->bounds[part + 1]; number++) {
         const Panel *panel = &run->product->panels[number];
         char *sums = run->target + panel->begin * run->call->code->AT(real_size);
         run->kernels->multiply(&panel->block, run->operand, sums, sums);
     }
+    note_time(run, part, start);
 }
 
 static void compute_operands(void *context, int part)
@@ -101,8 +148,11 @@ static bool run_scatter(Run *run)
     Call *call = run->call;
     run->target = (char *)product_base(call, AT(target)) + run->product->target_offset;
     if (call->code->AT(start)[ISA_PORTABLE]) {
+        const void *before = operands.memory;
         if (!buffer_reserve(&operands, (size_t)(call->end * call->code->AT(real_size))))
             return false;
+        if (operands.memory != before)
+            memory_prefer_huge(operands.memory);
         team_run(run->parts, compute_operands, run);
         run->operand = has_trait(call, AT(uses_scratch)) ? operands.memory : run->operand;
     }
@@ -155,8 +205,13 @@ bool run_product(Call *call)
     run.operand = (const char *)product_base(call, AT(operand)) + run.product->operand_offset;
     run.skips_rows = false;
     divide_panels(&run);
+    long phase = run.product->calls++ % CALLS_BETWEEN_CORRECTIONS;
+    run.is_timed = run.parts > 1 && phase < (long)CORRECTIONS * TIMED_CALLS &&
+                   call->plan->schedule.kind != SCHEDULE_LEVELS;
     if (!(call->code->AT(product) == AT(scatters) ? run_scatter(&run) : run_gather(&run)))
         return false;
+    if (run.is_timed && phase % TIMED_CALLS == TIMED_CALLS - 1)
+        correct_costs(&run);
     if (run.product->flags_raised)
         _mm_setcsr(_mm_getcsr() | run.product->flags_raised);
     call->site->statistics.packed++;

@@ -147,12 +147,15 @@ Share share_of_block(const Call *call, int owner, long block)
 static ScheduleKind schedule_owned(Call *call, Schedule *schedule)
 {
     const Survey *survey = &call->plan->survey;
-    schedule->owner_count = parts_for(survey->before[survey->block_count].work * call->code->AT(weight));
+    schedule->owner_count = threads_for(survey->before[survey->block_count].work * call->code->AT(weight));
     schedule->owned = GET(Range, schedule->owner_count * call->code->AT(group_count));
     if (!schedule->owned)
         return SCHEDULE_NONE;
-    bool repeats_much = divide_among_owners(call, schedule) > 1.3;
-    return repeats_much && call->code->AT(trace) && is_injective(call) ? SCHEDULE_RANGES : SCHEDULE_OWNERS;
+    double repetition = divide_among_owners(call, schedule);
+    if (repetition > 1.3 && call->code->AT(trace) && is_injective(call))
+        return SCHEDULE_RANGES;
+    schedule->is_futile = repetition > 0.8 * schedule->owner_count;
+    return SCHEDULE_OWNERS;
 }
 
 bool schedule_build(Call *call)

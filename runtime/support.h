@@ -32,6 +32,9 @@ double now(void) PRIVATE(now); /* seconds */
 void *memory_get(size_t bytes) PRIVATE(memory_get);
 void *memory_get_zeroed(size_t bytes) PRIVATE(memory_get_zeroed);
 void memory_put(void *memory) PRIVATE(memory_put);
+void memory_discard(char *begin, const char *end)
+    PRIVATE(memory_discard);                                       /* the contents, of a part of a piece */
+void memory_prefer_huge(void *memory) PRIVATE(memory_prefer_huge); /* before it is first written */
 size_t memory_in_use(void) PRIVATE(memory_in_use);
 #define GET(Type, count) ((Type *)memory_get((size_t)(count) * sizeof(Type)))
 #define GET_ZEROED(Type, count) ((Type *)memory_get_zeroed((size_t)(count) * sizeof(Type)))

@@ -8,10 +8,15 @@ static const double CLEARLY = 0.9, CLEAR_WIN = 0.6;
 /* Operations that take about as long as a fork and a join. */
 enum { WORK_PER_THREAD = 8000, WORK_PER_FORCED_THREAD = 16 };
 
-int parts_for(long work)
+int threads_for(long work)
 {
     long parts = work / (settings.policy == POLICY_AUTO ? WORK_PER_THREAD : WORK_PER_FORCED_THREAD);
     return parts < 2 ? 1 : (int)MIN(parts, team_size());
+}
+
+int parts_for(long work)
+{
+    return pace_wants_team() ? threads_for(work) : 1;
 }
 
 /* Other work only ever adds time, so an estimate falls at once and rises slowly. */
@@ -34,6 +39,17 @@ static long calls_to_absorb(const Tuning *tuning, double loss)
     return settings.policy == POLICY_AUTO && loss > 0 ? (long)MIN(calls, LONGEST_REST) : 0;
 }
 
+/* Finding and packing levels costs some fifteen calls, and they gain little once a call outgrows the caches.
+ */
+static long calls_before_levels(const Call *call)
+{
+    static const double BEYOND_CACHE_SECONDS = 4e-3;
+    enum { IN_CACHE = 8, BEYOND_CACHE = 48 };
+    if (call->code->AT(order) != AT(ordered) || !call->code->AT(product))
+        return 0;
+    return call->plan->tuning.best[WAY_ORIGINAL] < BEYOND_CACHE_SECONDS ? IN_CACHE : BEYOND_CACHE;
+}
+
 /* A loop that has run only once may never run again, unless this site's earlier matrices did. */
 bool is_resting(Call *call)
 {
@@ -46,6 +62,8 @@ bool is_resting(Call *call)
         tuning->is_presumed = call->site->plans_repay;
         call->site->plans_repay = false;
     }
+    if (!call->plan->is_surveyed && !tuning->is_presumed && tuning->calls <= calls_before_levels(call))
+        return true;
     /* What a site's short-lived plans have lost is made up before it tries another. */
     if (!call->plan->is_surveyed && !tuning->is_presumed &&
         (tuning->calls == 1 || (call->site->debt > 0 && tuning->calls < FIRST_REVIEW)))
@@ -92,7 +110,14 @@ Way choose_way(Call *call)
 {
     Tuning *tuning = &call->plan->tuning;
     Way last = call->plan->product && modes_are_default() ? WAY_PACKED : WAY_SCHEDULED, best = last;
-    if (settings.policy != POLICY_AUTO || tuning->samples[last] < SAMPLES)
+    if (settings.policy != POLICY_AUTO)
+        return last;
+    if (call->plan->schedule.is_futile) {
+        tuning->best[WAY_SCHEDULED] = 2 * tuning->best[WAY_ORIGINAL];
+        tuning->samples[WAY_SCHEDULED] = SAMPLES;
+        tuning->owed[WAY_SCHEDULED] = 0;
+    }
+    if (tuning->samples[last] < SAMPLES)
         return last;
     for (Way way = WAY_ORIGINAL; way < WAY_COUNT; way++) {
         if (!is_open(call, way, last))
@@ -112,17 +137,21 @@ Way choose_way(Call *call)
     return best;
 }
 
+void account_for_gain(Site *site, Plan *plan, double gain)
+{
+    plan->tuning.gain += gain;
+    site->plans_repay = plan->tuning.gain > 0;
+    site->debt = MAX(0, site->debt - gain);
+}
+
 void record_time(Site *site, Plan *plan, Way way, double seconds, double preparation)
 {
     Tuning *tuning = &plan->tuning;
-    double gain = tuning->best[WAY_ORIGINAL] - seconds - preparation;
+    account_for_gain(site, plan, tuning->best[WAY_ORIGINAL] - seconds - preparation);
     add_sample(tuning, way, seconds);
-    tuning->gain += gain;
     if (way != WAY_SCHEDULED && plan->product)
         tuning->packing_gain +=
             MIN(tuning->best[WAY_SCHEDULED], tuning->best[WAY_ORIGINAL]) - seconds - preparation;
-    site->plans_repay = tuning->gain > 0;
-    site->debt = MAX(0, site->debt - gain);
 }
 
 void account_for_failed_test(Plan *plan, double seconds)

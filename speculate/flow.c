@@ -1,5 +1,9 @@
 #include "speculate/flow.h"
 
+/* A variable that is not set again within this many statements counts as read, which keeps the work linear.
+ */
+enum { LONGEST_SEARCH = 4000 };
+
 static const double TRIPS = 20, BRANCH_SHARE = 0.5;
 
 typedef struct {
@@ -82,13 +86,13 @@ bool is_live_after(const Function *function, Span loop, const Var *var)
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_ptr_array_add(pending, head->after);
     flow->visit++;
-    while (pending->len) {
+    for (int steps = 0; pending->len; steps++) {
         Node *node = g_ptr_array_steal_index(pending, pending->len - 1);
         if (!node || node->visit == flow->visit)
             continue;
         node->visit = flow->visit;
         const Stmt *stmt = node->stmt;
-        if (stmt && (stmt->kind == ST_OPAQUE || stmt_reads(stmt, var)))
+        if (steps > LONGEST_SEARCH || (stmt && (stmt->kind == ST_OPAQUE || stmt_reads(stmt, var))))
             return true;
         if (var->storage == STORAGE_STATIC_LOCAL && (node == flow->exit || (stmt && stmt->kind == ST_CALL)))
             g_ptr_array_add(pending, flow->entry);

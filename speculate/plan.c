@@ -111,6 +111,9 @@ static bool analyse(Kernel *kernel, const Plan *plan, const PlanOptions *options
     const Operand *matrix = idiom_operand(plan->idiom, "C");
     if (function->is_inline && !function->is_static)
         return refuse(kernel, (Span){0}, "%s is an external inline function", function->name);
+    if (function->unit->sets_options)
+        return refuse(kernel, (Span){0},
+                      "the file sets optimisation options of its own, which generated code would not share");
     kernel->traits |= options->reassociate ? __splift_reassociates : 0;
     return allows_pragmas(kernel, kernel->loop->span, options) &&
            can_hold_callees(kernel, plan->callees, options) && is_worthwhile(kernel, options) &&

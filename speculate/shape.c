@@ -32,6 +32,11 @@ static bool is_unrepeatable(const Expr *expr, G_GNUC_UNUSED void *context)
            expr->size > MAX_EXPRESSION || strcmp(family, "fmax") == 0 || strcmp(family, "fmin") == 0;
 }
 
+static bool clears_flag(Stmt *stmt, void *flag)
+{
+    return stmt_assigned(stmt) == flag && stmt->value->kind == EX_INT && stmt->value->value == 0;
+}
+
 static bool is_unsupported(Stmt *stmt, void *context)
 {
     Kernel *kernel = context;
@@ -42,6 +47,9 @@ static bool is_unsupported(Stmt *stmt, void *context)
         return !refuse(kernel, stmt->span, "it holds %s", stmt->name);
     if (stmt->kind != ST_ASSIGN && stmt->kind != ST_IF && stmt->kind != ST_LOOP && stmt->kind != ST_BREAK)
         return !refuse(kernel, stmt->span, "a jump leads out of it or into it");
+    if (stmt_assigned(stmt) && stmt_assigned(stmt)->is_jump_flag &&
+        !stmts_find(kernel->loop, clears_flag, stmt_assigned(stmt)))
+        return !refuse(kernel, stmt->span, "a jump leads out of it");
     const Expr *expr = expr_find(stmt->value, is_unrepeatable, NULL);
     if (!expr && !(expr = expr_find(stmt->target, is_unrepeatable, NULL)))
         return false;
