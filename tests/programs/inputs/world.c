@@ -195,7 +195,7 @@ int next_phase(World *world)
     change(world, 4 + below(8));
     for (int i = 0; i < 4; i++)
         world->pick[i] = below(world->n);
-    fesetround(below(20) ? FE_TONEAREST : FE_UPWARD);
+    fesetround(below(20) || !may_round_upward ? FE_TONEAREST : FE_UPWARD);
     errno = 0;
     return phase++ < PHASES;
 }

@@ -21,6 +21,14 @@ typedef struct {
 
 extern const Case cases[];
 
+/* Without -frounding-math a compiler moves signs as it likes, which shows in the other rounding modes. */
+#ifdef __ROUNDING_MATH__
+#define MAY_ROUND_UPWARD 1
+#else
+#define MAY_ROUND_UPWARD 0
+#endif
+extern const int may_round_upward;
+
 /* Folds all the data into the case's hash, then changes some. Returns 0 after the last phase. */
 int next_phase(World *world);
 
