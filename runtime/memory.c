@@ -1,6 +1,7 @@
 /* All of the runtime's memory, counted against one budget. */
 #include "runtime/support.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -49,9 +50,11 @@ void *memory_get(size_t bytes)
 {
     Header header = {.bytes = (bytes + LINE - 1) / LINE * LINE + LINE};
     char *memory = NULL;
+    int error = errno; /* the program's, while a loop runs */
     if (atomic_fetch_add(&in_use, header.bytes) + header.bytes <= settings.budget)
         memory = header.bytes >= LEAST_MAPPED ? map(header.bytes, &header)
                                               : (header.start = aligned_alloc(LINE, header.bytes));
+    errno = error;
     if (!memory) {
         atomic_fetch_sub(&in_use, header.bytes);
         return NULL;

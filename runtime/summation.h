@@ -127,6 +127,14 @@ static long add_singly(void *sum, const void *terms, long count)
     return count;
 }
 
+/* Not _mm_getcsr, which gcc believes no arithmetic to change. This comes after all that `result` took. */
+INLINE unsigned flags_after(long result)
+{
+    unsigned flags;
+    __asm__ volatile("stmxcsr %0" : "=m"(flags) : "r"(result) : "memory");
+    return flags;
+}
+
 /* A run may raise exceptions that the sum itself does not, so the flags are put right after it. */
 static long add_in_order(void *result, const void *all, long count)
 {
@@ -134,11 +142,11 @@ static long add_in_order(void *result, const void *all, long count)
     const Real *terms = all;
     long at = 0, singly = 0, patience = CHUNK;
     while (count - at >= CHUNK) {
-        unsigned flags = _mm_getcsr();
+        unsigned flags = flags_after(at);
         bool is_inexact = false;
         long done = add_run(sum, terms + at, count - at, &is_inexact);
         flags |= is_inexact ? INEXACT_FLAG : 0;
-        if (_mm_getcsr() != flags)
+        if (flags_after(done + is_inexact) != flags)
             _mm_setcsr(flags);
         at += done;
         patience = done > CHUNK ? CHUNK : MIN(patience + CHUNK, MOST_PATIENCE);

@@ -8,14 +8,11 @@
 #include <sched.h>
 #include <stdalign.h>
 
-/* Of OpenMP 3.0, and so newer than the stubs that old programs define. */
-int omp_get_level(void);
-
 enum { SPINS_BEFORE_YIELD = 4000, LINE = 64, CONTEXT_LINES = 3 };
 
 /* A part takes its time, or milliseconds more when another process takes its core. */
 static const double STALL = 3e-4, TOLERATED_DEBT = 8e-3, FORGIVEN_SHARE = 0.25, REST_PER_DEBT = 40;
-static const double SIGNAL_CHECK_PERIOD = 1e-3;
+static const double SIGNAL_CHECK_PERIOD = 0x1p-10; /* adds to the time exactly, raising no flag */
 
 /* Rounds number the jobs. */
 typedef struct {

@@ -6,6 +6,8 @@
    omp_get_thread_num, which would capture a call from here. */
 #include "runtime/workers.h"
 
+#include <dlfcn.h>
+#include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>
@@ -30,13 +32,16 @@ static struct {
     atomic_int seats;
     bool has_host, is_passive;
     pthread_t host;
+    pid_t process;
 } workers;
 
 /* Returns false if the time ran out. */
 static bool sleep_while(atomic_int *word, int value, const struct timespec *limit)
 {
     double start = now();
+    int error = errno;
     syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, limit, NULL, 0);
+    errno = error;
     return !limit || now() - start < 1e-9 * (double)limit->tv_nsec;
 }
 
@@ -113,11 +118,14 @@ void block_signals(sigset_t *before)
 
 void workers_dismiss(void)
 {
-    if (!workers.has_host)
+    if (!workers.has_host || workers.process != getpid()) /* forked without the C library's handlers */
         return;
     ring(&workers.is_leaving);
     ring(&workers.bell);
+    int cancellation;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     pthread_join(workers.host, NULL);
+    pthread_setcancelstate(cancellation, NULL);
     workers.has_host = false;
 }
 
@@ -130,9 +138,12 @@ int workers_count(void)
     const char *policy = getenv("OMP_WAIT_POLICY");
     workers.is_passive = policy && strcasecmp(policy, "passive") == 0;
     workers.seats = workers.is_leaving = workers.is_counted = workers.sleepers = 0;
+    workers.process = getpid();
     sigset_t before;
     block_signals(&before);
+    int error = errno;
     workers.has_host = pthread_create(&workers.host, NULL, host, NULL) == 0;
+    errno = error;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     while (workers.has_host && !workers.is_counted)
         sleep_while(&workers.is_counted, 0, NULL);
@@ -145,6 +156,16 @@ void workers_post(long ticket)
     atomic_store_explicit(workers_mailbox, ticket, memory_order_release);
     if (atomic_load_explicit(&workers.sleepers, memory_order_relaxed))
         ring(&workers.bell);
+}
+
+/* OpenMP's threads end on their own, later, so their library must outlast a plug-in that holds the runtime.
+ */
+__attribute__((constructor)) static void keep_openmp_loaded(void)
+{
+    Dl_info openmp;
+    if (dladdr((void *)omp_get_level, &openmp) &&
+        !dlopen(openmp.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
+        dlerror();
 }
 
 void workers_in_child(void)
