@@ -3,6 +3,7 @@ if check.found()
   subdir('cli')
   subdir('recognizer')
   subdir('speculate')
+  subdir('runtime')
   subdir('programs')
   subdir('dense')
 endif

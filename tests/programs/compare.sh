@@ -30,7 +30,7 @@ under() {
     local policy threads isa watch
     read -r policy threads isa watch <<<"$1"
     SPLIFT_POLICY=$policy OMP_NUM_THREADS=$threads SPLIFT_ISA=$isa SPLIFT_WATCH=$watch SPLIFT_STATS=stats \
-        OMP_WAIT_POLICY=passive timeout 200 "${@:2}" 2>complaints && [ ! -s complaints ] && return
+        OMP_WAIT_POLICY=passive timeout 60 "${@:2}" 2>complaints && [ ! -s complaints ] && return
     echo "${*:2} failed under '$1'" | cat - complaints | head -30 >&2
     false
 }
@@ -63,4 +63,16 @@ same_results() {
 # sites_with COUNTER: how many loops of the file stats have that counter above zero.
 sites_with() {
     grep -E "\"$1\": [1-9]" stats | cut -d, -f2,3 | sort -u | wc -l
+}
+
+# sanitized COMPILER SANITIZERS: builds cases.c and the runtime with them, as the program lifted. The kernels,
+# which take minutes to instrument for every instruction set, come from the library as they are.
+sanitized() {
+    local source sources=()
+    for source in "$ROOT"/runtime/*.c; do
+        [[ $source == */kernels.c ]] || sources+=("$source")
+    done
+    "$BUILD/splift" rewrite -o edited.c cases.c 2>/dev/null
+    "$1" -O1 -w -fsanitize="$2" -fno-sanitize-recover=all -fopenmp -D_GNU_SOURCE -I"$ROOT" -I"$ROOT/runtime" \
+        edited.c "${sources[@]}" world.o "$BUILD/runtime/libsplift.a" -o lifted -lm
 }

@@ -98,7 +98,9 @@ int main(int argc, char **argv)
     }
     Generator generator = {read_rules(grammar),
                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free), g_rand_new()};
-    g_autoptr(GString) out = g_string_new("#include \"world.h\"\n\nconst int may_round_upward = MAY_ROUND_UPWARD;\n\n"), table = g_string_new("");
+    g_autoptr(GString) out =
+        g_string_new("#include \"world.h\"\n\nconst int may_round_upward = MAY_ROUND_UPWARD;\n\n"),
+                       table = g_string_new("");
     for (generator.turn = (unsigned)first; generator.turn < first + count; generator.turn++) {
         g_rand_set_seed(generator.random, generator.turn);
         g_hash_table_remove_all(generator.bound);

@@ -1,0 +1,11 @@
+# Programs that watch for what the runtime must leave alone, each described at its top.
+. "$ROOT/tests/programs/compare.sh"
+for name in flags long_jump threads pitfalls; do
+    gcc -O2 -pthread "$inputs/$name.c" -o plain -lm
+    ./plain >expected
+    lifted $name gcc -O2 -pthread "$inputs/$name.c"
+    : >stats
+    agrees ./$name
+    [ "$(sites_with fast)" -ge 1 ]
+done
+[ "$(sites_with calls)" = 9 ]
