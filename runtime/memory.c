@@ -48,7 +48,8 @@ static char *map(size_t bytes, Header *header)
 
 void *memory_get(size_t bytes)
 {
-    Header header = {.bytes = (bytes + LINE - 1) / LINE * LINE + LINE};
+    /* Never empty, as a leak checker takes a pointer past the end for none. */
+    Header header = {.bytes = (MAX(bytes, 1) + LINE - 1) / LINE * LINE + LINE};
     char *memory = NULL;
     int error = errno; /* the program's, while a loop runs */
     if (atomic_fetch_add(&in_use, header.bytes) + header.bytes <= settings.budget)

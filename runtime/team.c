@@ -102,9 +102,17 @@ static bool program_catches_signals(double time)
     return team.catches_signals;
 }
 
+/* LLVM's OpenMP sets errno as it starts. */
+static bool is_in_parallel_region(void)
+{
+    int error = errno, level = omp_get_level();
+    errno = error;
+    return level > 0;
+}
+
 int team_size(void)
 {
-    if (team.is_running || omp_get_level() > 0 || (team.alone_until > 0 && now() < team.alone_until))
+    if (team.is_running || is_in_parallel_region() || (team.alone_until > 0 && now() < team.alone_until))
         return 1;
     team.alone_until = 0;
     int workers = workers_count();
