@@ -71,6 +71,7 @@ static double time_panel(long height, void (*eliminate)(const Elimination *lu, l
 int main(int argc, char **argv)
 {
     long height = argc == 2 ? atol(argv[1]) : 0;
-    printf("%.3f\n", height ? time_panel(height, eliminate_plainly) / time_panel(height, eliminate_column) : peak());
+    printf("%.3f\n",
+           height ? time_panel(height, eliminate_plainly) / time_panel(height, eliminate_column) : peak());
     return 0;
 }

@@ -17,6 +17,7 @@ configure_file(output: 'paths.h', configuration: {
 wrapper_sources = files('cc.c', 'command.c', 'home.c', 'link.c', 'screen.c')
 analyser_sources = files(
   'analysis.c',
+  'clusters.c',
   'dump.c',
   'explain.c',
   'files.c',

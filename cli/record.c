@@ -104,6 +104,8 @@ static json_t *plan_record(const Analysis *analysis, const Plan *plan)
                                      "reason", json_text(plan->keep_reason), "execution",
                                      json_text(plan->keep_reason ? NULL : plan->execution), "tests", tests,
                                      "profile", measure_record(analysis, plan->idiom->loop->span)));
+    if (plan->clusters)
+        add_clusters_record(record, plan->clusters);
     return record;
 }
 

@@ -27,3 +27,5 @@ json_t *record_join(Arena *arena, const GPtrArray *compilations, json_t *files);
 
 /* Prints the error and the warning in what a child process gave for one file. Returns whether it failed. */
 bool print_trouble(const char *path, const json_t *file);
+
+void add_clusters_record(json_t *record, const Clusters *clusters); /* clusters.c */

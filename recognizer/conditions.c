@@ -128,6 +128,34 @@ static bool is_irregular(Match *match)
     return stores && is_indexed;
 }
 
+static bool is_shift_invariant(Match *match)
+{
+    enum { DEEPEST = 3 };
+    Nest *nest = match->nest;
+    const Effect *shifted = NULL;
+    FOR_ITEMS (const Loop, loop, nest->loops)
+        if (!loop->is_counted || loop->row_of || !loop->index->step ||
+            loop->index->step != term_constant(&nest->terms, 1))
+            return false;
+    FOR_ITEMS (const Term, load, nest->loads)
+        if (load->loops && innermost_index(load))
+            return false;
+    FOR_ITEMS (const Effect, effect, nest->effects) {
+        if (!effect_is_store(effect) || !type_is_floating(effect->target->type) ||
+            innermost_index(effect->target) || effect->loop->depth + 1 != (int)nest->loops->len)
+            return false;
+        FOR_ITEMS (const Term, load, nest->loads)
+            if (load != effect->target && load->loops >> effect->loop->depth &&
+                array_of(nest, load) == array_of(nest, effect->target))
+                shifted = effect;
+    }
+    if (!shifted || nest->loops->len > DEEPEST)
+        return false;
+    match_take(match, shifted);
+    match_name(match, "x", shifted->target);
+    return true;
+}
+
 const Condition *condition_named(const char *name)
 {
     enum { FACTORISATION = TOLERATES_EXITS | TOLERATES_WORKSPACE | TOLERATES_DEPENDENCES };
@@ -148,6 +176,7 @@ const Condition *condition_named(const char *name)
         {"eliminates_in_pattern", eliminates_in_pattern, DECIDES_ALONE | FACTORISATION, 500},
         {"gathers_from_neighbours", gathers_from_neighbours, DECIDES_ALONE, 180},
         {"adds_into_several_places", adds_into_several_places, DECIDES_ALONE, 190},
+        {"is_shift_invariant", is_shift_invariant, DECIDES_ALONE | TOLERATES_DEPENDENCES, LAST_RESORT},
         {"is_irregular", is_irregular, DECIDES_ALONE | TOLERATES_DEPENDENCES, -1},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(conditions); i++)

@@ -5,6 +5,9 @@
 
 enum { MAX_PAIRS = 24, MAX_FORM_EFFECTS = 4, MAX_FORM_DEPTH = 5 };
 
+/* The weight of a form that gives way to any other, even to one that fits a loop around it. */
+enum { LAST_RESORT = -2 };
+
 typedef struct {
     const Term *pattern; /* null if a condition named it */
     const Term *user;

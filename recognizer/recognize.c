@@ -54,8 +54,11 @@ static bool is_catch_all(const Form *form)
    beneath its own. Any such will do, as loops may come in any order. */
 static bool is_worth_trying(const Form *form, const Found *inner)
 {
+    FOR_ITEMS (const Idiom, idiom, inner->idioms)
+        if (is_catch_all(form) && idiom->form->weight != LAST_RESORT)
+            return false;
     if (form->traits & DECIDES_ALONE)
-        return !is_catch_all(form) || !inner->idioms->len;
+        return true;
     FOR_ITEMS (const Concept, lower, form->concept->beneath)
         if (list_has(inner->kernels, lower))
             return true;

@@ -42,7 +42,7 @@ static void write_shape(Writer *writer, const Dense *dense)
         int index = dense->nesting[place];
         const char *begin = formula(writer, dense->range[index].begin),
                    *end = formula(writer, dense->range[index].end);
-        if (index == INDEX_J && !(dense->options & __splift_eliminates)) {
+        if (index == INDEX_J && dense->finish) {
             line(writer, "for (@at_i = @bounds[0]; @at_i < @bounds[1] && %s >= %s; @at_i++) {", begin, end);
             line(writer, "}");
             line(writer, "if (@at_i == @bounds[1]) return;");
@@ -129,6 +129,10 @@ static void write_footprint(Writer *writer, const Dense *dense, const Footprint 
     const char *letter = letters[MAX(along, 0)], *address = formula(writer, place->arg[0]);
     line(writer, "{");
     declare_ranges(writer);
+    for (int index = INDEX_I; footprint->box && index <= INDEX_J; index++)
+        line(writer, "@from_%s = %s; @to_%s = %s;", letters[index],
+             formula(writer, footprint->box[index].begin), letters[index],
+             formula(writer, footprint->box[index].end));
     bool is_square = footprint->class == __splift_result_line && (dense->mirror || dense->diagonal);
     if (is_square) {
         line(writer, "@from_i = @from_j = @from_i < @from_j ? @from_i : @from_j;");
@@ -138,7 +142,7 @@ static void write_footprint(Writer *writer, const Dense *dense, const Footprint 
         if (index == along || !expr_uses(place, dense->index[index]))
             continue;
         open_index_loop(writer, index);
-        if (index == INDEX_I && !is_square && !(dense->options & __splift_eliminates))
+        if (index == INDEX_I && !is_square && dense->finish)
             line(writer,
                  "@from_j = @columns[2 * (@at_i - @from_i)]; @to_j = @columns[2 * (@at_i - @from_i) + 1];");
     }
@@ -229,13 +233,14 @@ static void write_finish(Writer *writer, const Dense *dense)
     close_to(writer, 0);
 }
 
-static void write_steps(Writer *writer, const Step *list);
+static void write_steps(Writer *writer, const Step *list, bool is_whole);
 
-static void write_loop(Writer *writer, const Step *loop)
+static void write_loop(Writer *writer, const Step *loop, bool is_whole)
 {
+    const Dense *dense = writer->kernel->dense;
     const char *counter = formula(writer, loop->target),
                *end = formula(writer, least_of(writer->kernel->arena, loop->bounds));
-    bool is_empty = loop->stride == 1;
+    bool is_empty = loop->stride == 1 && !is_whole;
     FOR_STEPS(step, loop->body)
     is_empty &= !step->is_needed;
     line(writer, "%s = %s;", counter, formula(writer, loop->value));
@@ -245,27 +250,30 @@ static void write_loop(Writer *writer, const Step *loop)
         return;
     }
     line(writer, "for (; (@i64)%s < %s; %s += %d) {", counter, end, counter, (int)loop->stride);
-    write_steps(writer, loop->body);
+    if (is_whole && loop == dense->split)
+        line(writer, "if ((@u64)(%s + %ldL) %% %ldUL - @from >= @share) continue;",
+             formula(writer, dense->owner), dense->owner_count << 34, dense->owner_count);
+    write_steps(writer, loop->body, is_whole);
     line(writer, "}");
 }
 
-static void write_steps(Writer *writer, const Step *list)
+static void write_steps(Writer *writer, const Step *list, bool is_whole)
 {
     FOR_STEPS(step, (Step *)list)
     {
-        if (!step->is_needed)
+        if (!step->is_needed && !is_whole)
             continue;
         if (step->kind == ST_LOOP) {
-            write_loop(writer, step);
+            write_loop(writer, step, is_whole);
         } else if (step->kind == ST_ASSIGN) {
             line(writer, "%s = %s;", formula(writer, step->target), formula(writer, step->value));
         } else if (step->outcomes == TAKES_BODY || step->outcomes == TAKES_OTHER) {
-            write_steps(writer, step->outcomes == TAKES_BODY ? step->body : step->other);
+            write_steps(writer, step->outcomes == TAKES_BODY ? step->body : step->other, is_whole);
         } else {
             line(writer, "if (%s) {", formula(writer, step->value));
-            write_steps(writer, step->body);
+            write_steps(writer, step->body, is_whole);
             line(writer, "} else {");
-            write_steps(writer, step->other);
+            write_steps(writer, step->other, is_whole);
             line(writer, "}");
         }
     }
@@ -275,8 +283,17 @@ static void write_replay(Writer *writer, const Dense *dense)
 {
     open_dense(writer, "replay", "O2");
     line(writer, "@ptr @at_pivots = (@ptr)@bounds;");
-    write_steps(writer, dense->model->first);
+    write_steps(writer, dense->model->first, false);
     save_locals(writer, false);
+    line(writer, "}");
+}
+
+static void write_clusters(Writer *writer, const Dense *dense)
+{
+    open_dense(writer, "clusters", "O2");
+    line(writer, "@u64 @from = @t * %ld / @hi, @share = (@t + 1) * %ld / @hi - @from;", dense->owner_count,
+         dense->owner_count);
+    write_steps(writer, dense->model->first, true);
     line(writer, "}");
 }
 
@@ -294,8 +311,8 @@ static void write_product(Writer *writer, const Dense *dense)
 void write_dense(Writer *writer)
 {
     const Dense *dense = writer->kernel->dense;
-    bool is_product = !(dense->options & __splift_eliminates),
-         by_columns = dense->options & __splift_by_columns, has_row = !is_product || dense->is_in_place;
+    bool is_product = dense->finish, by_columns = dense->options & __splift_by_columns,
+         has_row = dense->options & __splift_eliminates || dense->is_in_place;
     write_shape(writer, dense);
     write_holds(writer, dense);
     write_reach(writer, dense);
@@ -305,6 +322,8 @@ void write_dense(Writer *writer)
                      by_columns ? INDEX_I : INDEX_J);
     if (is_product)
         write_product(writer, dense);
+    if (dense->split)
+        write_clusters(writer, dense);
     const struct {
         const char *name;
         bool exists;
@@ -317,7 +336,8 @@ void write_dense(Writer *writer)
                      {"left", is_product},
                      {"right", is_product},
                      {"start", has_start(dense)},
-                     {"finish", has_finish(dense)}};
+                     {"finish", has_finish(dense)},
+                     {"clusters", dense->split}};
     put(writer, "static const @dense @dense_%d = {%d, %ld, ", writer->site, dense->options,
         dense->least_trips);
     for (size_t i = 0; i < G_N_ELEMENTS(functions); i++)

@@ -1,5 +1,6 @@
 runtime_sources = files(
   'decide.c',
+  'dense/clusters.c',
   'dense/gemm.c',
   'dense/lu.c',
   'dense/nest.c',

@@ -53,6 +53,22 @@ void add_inputs(Dense *dense, const Expr *expr)
     expr_find(expr, note_input, dense);
 }
 
+static bool note_fixed_load(const Expr *expr, void *context)
+{
+    Dense *dense = context;
+    return !expr_uses_any(expr, dense->model->assigned) && note_input(expr, dense);
+}
+
+void add_fixed_inputs(Dense *dense)
+{
+    FOR_ITEMS (const Step, step, dense->model->steps) {
+        expr_find(step->value, note_fixed_load, dense);
+        expr_find(step->target, note_fixed_load, dense);
+        if (step->bounds)
+            expr_find(least_of(dense->model->arena, step->bounds), note_fixed_load, dense);
+    }
+}
+
 static bool is_real_load(const Expr *expr, G_GNUC_UNUSED void *context)
 {
     return expr->kind == EX_LOAD && type_is_floating(expr->type);
@@ -123,6 +139,25 @@ static Var *new_variable(Arena *arena, const char *name, Type type)
     return NEW(arena, Var, .name = name, .type = type);
 }
 
+Dense *dense_new(Kernel *kernel, const Stmt *loop)
+{
+    Arena *arena = kernel->arena;
+    Dense *dense = kernel->dense =
+        NEW(arena, Dense,
+            .index = {new_variable(arena, "i", TYPE_I64), new_variable(arena, "j", TYPE_I64),
+                      new_variable(arena, "k", TYPE_I64)},
+            .footprints = arena_list(arena), .conditions = arena_list(arena), .sizes = arena_list(arena),
+            .thresholds = arena_list(arena));
+    return !kernel->refusal && classify_scalars(kernel) && (dense->model = model_of(kernel, loop)) ? dense
+                                                                                                   : NULL;
+}
+
+bool dense_complete(Dense *dense)
+{
+    g_ptr_array_sort(dense->footprints, compare_classes);
+    return slice_replay(dense->model);
+}
+
 Kernel *dense_kernel(Arena *arena, const Idiom *idiom)
 {
     static const char *const concepts[] = {"GEMV", "GEMM", "SYRK", "LU_DENSE", NULL};
@@ -132,13 +167,8 @@ Kernel *dense_kernel(Arena *arena, const Idiom *idiom)
     Stmt *loop = stmt_copy(arena, idiom->loop, NULL, NULL);
     mark_exits(arena, loop, false, leaves);
     Kernel *kernel = kernel_new(arena, idiom->function, loop);
-    Dense *dense = kernel->dense =
-        NEW(arena, Dense,
-            .index = {new_variable(arena, "i", TYPE_I64), new_variable(arena, "j", TYPE_I64),
-                      new_variable(arena, "k", TYPE_I64)},
-            .footprints = arena_list(arena), .conditions = arena_list(arena), .sizes = arena_list(arena),
-            .thresholds = arena_list(arena));
-    if (kernel->refusal || !classify_scalars(kernel) || !(dense->model = model_of(kernel, loop)))
+    Dense *dense = dense_new(kernel, loop);
+    if (!dense)
         return NULL;
     FOR_ITEMS (Step, step, dense->model->steps)
         if (step->kind == ST_ASSIGN && step->target->var == leaves)
@@ -146,8 +176,7 @@ Kernel *dense_kernel(Arena *arena, const Idiom *idiom)
     dense->options = stmts_find(loop, assigns, leaves) ? __splift_may_leave : 0;
     bool matches = strcmp(idiom->concept->name, "LU_DENSE") == 0 ? match_elimination(dense)
                                                                  : !dense->options && match_product(dense);
-    g_ptr_array_sort(dense->footprints, compare_classes);
-    return matches && slice_replay(dense->model) ? kernel : NULL;
+    return matches && dense_complete(dense) ? kernel : NULL;
 }
 
 void describe_dense(Plan *plan)
@@ -163,7 +192,8 @@ void describe_dense(Plan *plan)
     kernel->real = kernel->dense->real;
     kernel->dense->needs_no_fusion = kernel->may_fuse && kernel->dense->options & __splift_may_leave;
     kernel->may_fuse &= !kernel->dense->needs_no_fusion;
-    plan->execution = kernel->dense->options & __splift_eliminates
+    plan->execution = kernel->dense->split ? "by independent clusters, each in its order"
+                      : kernel->dense->options & __splift_eliminates
                           ? "as a blocked elimination, with each element's updates in their order"
                           : "as a tiled product, with sums in their order";
 }

@@ -1,20 +1,21 @@
-/* A nest that is exactly a matrix product or an elimination, whatever concept it matched. Its expressions are
-   in the three indices and in the values from before the loop. */
+/* A nest that is exactly a matrix product, an elimination, or a set of independent clusters. Its expressions
+   are in the three indices and in the values from before the loop. */
 #pragma once
 
 #include "speculate/dense_model.h"
 
 enum { INDEX_I, INDEX_J, INDEX_K, INDEX_COUNT };
 
-/* All that one load or store touches. */
-typedef struct {
-    Expr *place;
-    int class; /* as in runtime/splift.h */
-} Footprint;
-
 typedef struct {
     Expr *begin, *end;
 } Interval;
+
+/* All that one load or store touches. */
+typedef struct {
+    Expr *place;
+    int class;           /* as in runtime/splift.h */
+    const Interval *box; /* the ranges of i and j, if they are not the nest's */
+} Footprint;
 
 struct Dense {
     Model *model;
@@ -36,15 +37,22 @@ struct Dense {
     Var *pivots;           /* the kernel's, for the replay */
     GPtrArray *sizes;      /* of an elimination: they are all equal */
     GPtrArray *thresholds; /* every pivot's magnitude is greater */
+
+    const Step *split; /* of a nest in clusters: the loop in which `owner` is known */
+    Expr *owner;       /* modulo `owner_count`, it is the same throughout a cluster */
+    int64_t owner_count;
 };
 
 /* dense.c. Null if the idiom is no such nest. */
 Kernel *dense_kernel(Arena *arena, const Idiom *idiom);
+Dense *dense_new(Kernel *kernel, const Stmt *loop); /* null if it has no model */
+bool dense_complete(Dense *dense);                  /* fails if the rest of the nest cannot be replayed */
 void describe_dense(Plan *plan);
 Expr *index_value(const Dense *dense, int index);
 Expr *with_indices(const Dense *dense, Expr *expr, Expr *i, Expr *j);
 void add_footprint(Dense *dense, Expr *place, int class);
 void add_inputs(Dense *dense, const Expr *expr); /* every load but that of the cell */
+void add_fixed_inputs(Dense *dense);             /* every load of the nest that does not move */
 
 bool match_product(Dense *dense);     /* dense_product.c */
 bool match_elimination(Dense *dense); /* dense_lu.c */

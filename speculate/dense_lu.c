@@ -19,14 +19,14 @@ typedef struct {
     Symbol a[MAX_SUBSCRIPT][MAX_SUBSCRIPT];
     int pivots[MAX_SUBSCRIPT], height, width;
     GHashTable *entries; /* the hashes of the pivots' candidates, and of the results */
-} Reference;
+} Factorisation;
 
 static int row_axis(const Proof *proof)
 {
     return (proof->options & TRANSPOSED) != 0;
 }
 
-static int choose_pivot(const Proof *proof, Reference *lu, int k)
+static int choose_pivot(const Proof *proof, Factorisation *lu, int k)
 {
     int pivot = k;
     for (int i = k; i < lu->height; i++) {
@@ -38,7 +38,7 @@ static int choose_pivot(const Proof *proof, Reference *lu, int k)
     return pivot;
 }
 
-static void eliminate(const Proof *proof, Reference *lu, int k)
+static void eliminate(const Proof *proof, Factorisation *lu, int k)
 {
     for (int j = proof->options & __splift_exchanges_tails ? k : 0; j < lu->width; j++) {
         Symbol kept = lu->a[k][j];
@@ -57,7 +57,7 @@ static void eliminate(const Proof *proof, Reference *lu, int k)
 }
 
 /* Returns false where the runtime would give up, at a zero pivot. */
-static bool run_reference(const Proof *proof, Reference *lu)
+static bool run_reference(const Proof *proof, Factorisation *lu)
 {
     int rows = row_axis(proof);
     lu->height = proof->trial.size + proof->excess[rows] - proof->first[rows];
@@ -76,7 +76,7 @@ static bool run_reference(const Proof *proof, Reference *lu)
 }
 
 /* The runtime looks for NaNs, zeros and small pivots only among these. */
-static bool tests_only_entries(const Trial *trial, const Reference *lu)
+static bool tests_only_entries(const Trial *trial, const Factorisation *lu)
 {
     for (guint i = 0; i < trial->compared->len; i++)
         if (!g_hash_table_contains(lu->entries,
@@ -92,7 +92,7 @@ static bool tests_only_entries(const Trial *trial, const Reference *lu)
     return true;
 }
 
-static bool agrees(const Proof *proof, Reference *lu)
+static bool agrees(const Proof *proof, Factorisation *lu)
 {
     const Trial *trial = &proof->trial;
     int rows = row_axis(proof);
@@ -128,7 +128,7 @@ static bool passes_trials(Proof *proof, bool has_zeros)
         bool compares = true;
         for (int seed = 0; seed < SEEDS * (trial->size <= FIRST_SIZE ? 4 : 1) && compares; seed++) {
             g_autoptr(GHashTable) entries = g_hash_table_new(NULL, NULL);
-            Reference lu = {.entries = entries};
+            Factorisation lu = {.entries = entries};
             trial->seed++;
             if (!run_reference(proof, &lu))
                 continue;
@@ -144,7 +144,7 @@ static bool passes_trials(Proof *proof, bool has_zeros)
 static bool fits_first_trial(Proof *proof, const Trial *first)
 {
     g_autoptr(GHashTable) entries = g_hash_table_new(NULL, NULL);
-    Reference lu = {.entries = entries};
+    Factorisation lu = {.entries = entries};
     proof->trial = *first;
     run_reference(proof, &lu);
     proof->pivot_shift = first->found[0] - lu.pivots[0];
@@ -260,14 +260,6 @@ static void replace_search(const Proof *proof, Step *choice)
     g_ptr_array_add(model->steps, search->next);
 }
 
-static bool note_fixed_load(const Expr *expr, void *context)
-{
-    Dense *dense = context;
-    if (expr->kind == EX_LOAD && !expr_uses_any(expr, dense->model->assigned))
-        add_footprint(dense, (Expr *)expr, __splift_input_line);
-    return false;
-}
-
 static void add_footprints(const Proof *proof, Expr *table)
 {
     const Reading *reading = &proof->reading;
@@ -283,12 +275,7 @@ static void add_footprints(const Proof *proof, Expr *table)
         add_footprint(dense, reading->pivot ? with_value(model->arena, place, reading->pivot, pivot) : place,
                       __splift_side_line);
     }
-    FOR_ITEMS (const Step, step, model->steps) {
-        expr_find(step->value, note_fixed_load, dense);
-        expr_find(step->target, note_fixed_load, dense);
-        if (step->bounds)
-            expr_find(least_of(model->arena, step->bounds), note_fixed_load, dense);
-    }
+    add_fixed_inputs(dense);
 }
 
 static bool describe(Proof *proof)

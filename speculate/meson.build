@@ -1,6 +1,9 @@
 speculate_sources = files(
   'announce.c',
   'closed.c',
+  'clusters.c',
+  'clusters_algebra.c',
+  'clusters_subscripts.c',
   'cut.c',
   'dense.c',
   'dense_algebra.c',
@@ -19,5 +22,6 @@ speculate_sources = files(
   'slice.c',
   'summary.c',
 )
-speculate = declare_dependency(link_with: static_library('speculate', speculate_sources, dependencies: recognizer),
+isl = dependency('isl', include_type: 'system')
+speculate = declare_dependency(link_with: static_library('speculate', speculate_sources, dependencies: [recognizer, isl]),
                         dependencies: recognizer)

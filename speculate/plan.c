@@ -1,4 +1,4 @@
-#include "speculate/dense.h"
+#include "speculate/clusters.h"
 
 #include <string.h>
 
@@ -158,7 +158,8 @@ Plan *plan_idiom(Arena *arena, const Idiom *idiom, const PlanOptions *options)
 {
     Plan *plan = NEW(arena, Plan, idiom, .tests = arena_list(arena), .callees = arena_list(arena));
     stmts_find(idiom->loop, note_callee, plan->callees);
-    plan->kernel = dense_kernel(arena, idiom);
+    bool has_clusters = strcmp(idiom->concept->name, "SHIFT_INVARIANT") == 0;
+    plan->kernel = has_clusters ? clusters_kernel(arena, plan) : dense_kernel(arena, idiom);
     plan->kernel = plan->kernel ? plan->kernel : kernel_new(arena, idiom->function, idiom->loop);
     if (!plan->kernel->refusal && analyse(plan->kernel, plan, options))
         (plan->kernel->dense ? describe_dense : describe)(plan);

@@ -20,6 +20,7 @@ typedef struct {
 } Test;
 
 typedef struct Kernel Kernel;
+typedef struct Clusters Clusters;
 
 typedef struct {
     const Idiom *idiom;
@@ -29,6 +30,7 @@ typedef struct {
     GPtrArray *callees;    /* Function: those whose bodies the replacement holds */
     const char *condition; /* optional, for the caller to set: constant C that must hold at the loop */
     Kernel *kernel;
+    const Clusters *clusters; /* of a shift-invariant nest, replaced or not */
 } Plan;
 
 /* Every test stands at the loop's entry. The caller may still decline by setting `keep_reason`. */

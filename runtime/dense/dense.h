@@ -33,6 +33,8 @@ Range share_of(Range range, long unit, int part, int parts) PRIVATE(share_of);
 /* Each `test` gives null, or why the original must run. Each `run` fails only before it has written. */
 const char *gemm_test(Call *call, Shape shape) PRIVATE(gemm_test);
 bool gemm_run(Call *call) PRIVATE(gemm_run);
+const char *clusters_test(Call *call, Shape shape) PRIVATE(clusters_test);
+bool clusters_run(Call *call) PRIVATE(clusters_run);
 const char *lu_test(Call *call, Shape shape) PRIVATE(lu_test);
 bool lu_run(Call *call) PRIVATE(lu_run);
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_RANGE = 1 << 30, MAX_SIDE_RANGES = 64, LARGEST_KEPT_SCRATCH = 64 << 20 };
+enum { LONGEST_RANGE = 1 << 30, FIRST_CAPACITY = 256, MAX_SIDE_RANGES = 64, LARGEST_KEPT_SCRATCH = 64 << 20 };
 
 const char NEST_TOO_SMALL[] = "too little work, or a shape that the kernel does not have";
 const char NEST_OVERLAPS[] = "arrays or their rows overlap";
@@ -14,10 +14,9 @@ static Buffer workspaces, scratch;
 /* The lines of the result come first, then the other classes in their order. */
 static struct {
     Job job;
-    Buffer buffer;
     Range *lines, hull, sides[MAX_SIDE_RANGES];
     int classes[MAX_SIDE_RANGES];
-    long line_count, side_count, words[4];
+    long line_count, capacity, side_count, words[4];
     bool is_sorted, fails;
 } reach;
 
@@ -63,6 +62,23 @@ static bool meets_result(Range range)
     return ranges_meet(range, reach.lines[lo]);
 }
 
+static void add_result_line(Range range)
+{
+    if (reach.line_count == reach.capacity) {
+        Range *lines = GET(Range, 2 * reach.capacity + FIRST_CAPACITY);
+        reach.fails |= !lines;
+        if (!lines)
+            return;
+        if (reach.lines)
+            memcpy(lines, reach.lines, (size_t)reach.line_count * sizeof *lines);
+        memory_put(reach.lines);
+        reach.lines = lines;
+        reach.capacity = 2 * reach.capacity + FIRST_CAPACITY;
+    }
+    reach.lines[reach.line_count++] = range;
+    range_widen(&reach.hull, range);
+}
+
 /* A subscript that is linear in its own type may still wrap, which the last address shows. */
 static void note_line(Job *job, int class, long size)
 {
@@ -73,8 +89,7 @@ static void note_line(Job *job, int class, long size)
     reach.fails |= __builtin_mul_overflow(stride, count - 1, &distance) || distance != last - first;
     if (class == AT(result_line)) {
         reach.fails |= count > 1 && labs(stride) < size;
-        reach.lines[reach.line_count++] = range;
-        range_widen(&reach.hull, range);
+        add_result_line(range);
         return;
     }
     reach.fails |= meets_result(range);
@@ -91,9 +106,6 @@ static void note_line(Job *job, int class, long size)
 
 bool nest_is_disjoint(Call *call, Shape shape, Range *columns)
 {
-    size_t most_lines = (size_t)(length_of(shape.i) + length_of(shape.j));
-    if (!(reach.lines = buffer_reserve(&reach.buffer, most_lines * sizeof(Range))))
-        return false;
     reach.line_count = reach.side_count = 0;
     reach.is_sorted = reach.fails = false;
     reach.hull = (Range){0};
@@ -169,12 +181,16 @@ const char *dense_test(Call *call)
     call->code->AT(dense)->AT(shape)(call->slots, &job);
     if (!job.AT(result) || !is_plausible(shape.i) || !is_plausible(shape.j) || !is_plausible(shape.k))
         return NEST_TOO_SMALL;
+    if (has_option(call, AT(in_clusters)))
+        return clusters_test(call, shape);
     return (has_option(call, AT(eliminates)) ? lu_test : gemm_test)(call, shape);
 }
 
 bool dense_run(Call *call)
 {
-    bool is_done = (has_option(call, AT(eliminates)) ? lu_run : gemm_run)(call);
+    bool is_done = (has_option(call, AT(in_clusters))  ? clusters_run
+                    : has_option(call, AT(eliminates)) ? lu_run
+                                                       : gemm_run)(call);
     if (scratch.bytes > LARGEST_KEPT_SCRATCH)
         buffer_release(&scratch);
     if (is_done)
