@@ -6,8 +6,13 @@ const char *describe_action(Arena *arena, const json_t *idiom)
 {
     const char *reason = field_text(idiom, "reason"), *execution = field_text(idiom, "execution");
     const char *detail = reason ? reason : execution;
-    return arena_printf(arena, "%s%s%s", reason ? "kept" : "replaced", detail ? ": " : "",
-                        detail ? detail : "");
+    const json_t *clusters = json_object_get(idiom, "clusters");
+    json_int_t count = json_integer_value(json_object_get(clusters, "count"));
+    const char *counted = count > 1 ? arena_printf(arena, " (%" JSON_INTEGER_FORMAT " clusters)", count)
+                          : clusters && !count ? " (ever more clusters as it grows)"
+                                               : "";
+    return arena_printf(arena, "%s%s%s%s", reason ? "kept" : "replaced", detail ? ": " : "",
+                        detail ? detail : "", counted);
 }
 
 const char *describe_test(Arena *arena, const json_t *test)
