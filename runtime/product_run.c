@@ -210,8 +210,11 @@ bool run_product(Call *call)
                    call->plan->schedule.kind != SCHEDULE_LEVELS;
     if (!(call->code->AT(product) == AT(scatters) ? run_scatter(&run) : run_gather(&run)))
         return false;
-    if (run.is_timed && phase % TIMED_CALLS == TIMED_CALLS - 1)
+    if (run.is_timed && phase % TIMED_CALLS == TIMED_CALLS - 1) {
+        UserState user = user_state();
         correct_costs(&run);
+        restore_user_state(user);
+    }
     if (run.product->flags_raised)
         _mm_setcsr(_mm_getcsr() | run.product->flags_raised);
     call->site->statistics.packed++;

@@ -76,6 +76,7 @@ void team_await(int part, const atomic_long *counter, long value) PRIVATE(team_a
 /* Names what most jobs will read, so that workers can fetch it early. */
 void team_share(const void *data, size_t bytes) PRIVATE(team_share);
 
+bool program_catches_signals(double time) PRIVATE(program_catches_signals);
 void team_in_child(void) PRIVATE(team_in_child);
 
 /* errno and the exception flags, which the runtime's own work and its clock must leave as they were. */

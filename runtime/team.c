@@ -88,7 +88,7 @@ void workers_serve(int seat, long ticket)
 }
 
 /* Asking takes some microseconds, so the answer stands for a while. */
-static bool program_catches_signals(double time)
+bool program_catches_signals(double time)
 {
     static const int usual[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGALRM,   SIGTERM, SIGUSR1,
                                 SIGUSR2, SIGCHLD, SIGTSTP, SIGVTALRM, SIGXCPU};

@@ -114,14 +114,20 @@ void __splift_will_swap(long a, long b, long size)
     }
 }
 
+/* A handler's longjmp would leave trust on for good. */
+static bool is_trusted(void)
+{
+    return notes.depth && !program_catches_signals(now());
+}
+
 Stamp trust_now(void)
 {
-    return notes.depth ? (Stamp){&notes, notes.time} : (Stamp){0};
+    return is_trusted() ? (Stamp){&notes, notes.time} : (Stamp){0};
 }
 
 Knowledge trust_knows(Stamp stamp, const Range *ranges, long count)
 {
-    if (!notes.depth || stamp.thread != &notes || stamp.time < notes.horizon)
+    if (!is_trusted() || stamp.thread != &notes || stamp.time < notes.horizon)
         return NOT_KNOWN;
     for (const Write *write = notes.writes; write < notes.writes + LOGGED; write++)
         for (long i = 0; write->time > stamp.time && i < count; i++)
@@ -132,7 +138,7 @@ Knowledge trust_knows(Stamp stamp, const Range *ranges, long count)
 
 bool trust_knows_distinct(Range indices, long size, Range *values)
 {
-    for (const Fact *fact = notes.facts; notes.depth && fact < notes.facts + FACTS; fact++) {
+    for (const Fact *fact = notes.facts; is_trusted() && fact < notes.facts + FACTS; fact++) {
         if (fact->time >= notes.forgotten && fact->time && fact->size == size &&
             holds(fact->range, indices)) {
             *values = fact->values;
