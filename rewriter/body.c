@@ -198,7 +198,7 @@ static void write_statement(const Body *body, const Stmt *stmt)
     if (body->slice && is_inspector(body->variant))
         note_statement(body, stmt);
     if (stmt == body->kernel->exit) {
-        if (body->variant == BODY_SERIAL)
+        if (body->variant == BODY_SERIAL && !body->writer->is_counted)
             line(body->writer, "if (%s) { @j->@result = 1; break; }", text_of(body->writer, stmt->value));
     } else if (!body->slice || slice_has(body->slice, stmt)) {
         if (stmt->kind == ST_BREAK)

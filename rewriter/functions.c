@@ -83,6 +83,16 @@ static const char *home_text(const Writer *writer, const Scalar *scalar)
                         text_in(writer, IN_SLOTS, scalar->home));
 }
 
+/* In a race, a second exit would slow a short body by half. */
+static void write_counted_iterations(Writer *writer)
+{
+    line(writer, "{ @i64 @counted = @j->@work; for (; @t < @counted; @t++) {");
+    writer->is_counted = true;
+    write_body(writer, BODY_SERIAL);
+    writer->is_counted = false;
+    line(writer, "} }");
+}
+
 static void write_serial(Writer *writer)
 {
     open_function(writer, "serial", writer->kernel->traits & __splift_may_race ? "O2" : "O1", "");
@@ -92,7 +102,10 @@ static void write_serial(Writer *writer)
     line(writer, "if (@j->@flag) {");
     write_first_clause(writer);
     line(writer, "}");
-    line(writer, "for (@t = 0; @t < @hi; @t++) {");
+    line(writer, "@t = 0;");
+    if ((writer->kernel->traits & (__splift_may_race | __splift_nested)) == __splift_may_race)
+        write_counted_iterations(writer);
+    line(writer, "for (; @t < @hi; @t++) {");
     write_body(writer, BODY_SERIAL);
     line(writer, "}");
     writer->naming = IN_LOCALS;

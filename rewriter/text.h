@@ -17,6 +17,7 @@ typedef struct {
     Kernel *kernel;
     int site, depth;
     Naming naming;
+    bool is_counted; /* the iteration is known to pass the loop's test */
 } Writer;
 
 void put(Writer *writer, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -48,7 +49,7 @@ void write_first_clause(Writer *writer);
 void write_functions(Writer *writer);                /* functions.c */
 void write_tables(Writer *writer, const Plan *plan); /* tables.c */
 
-void write_dense(Writer *writer);                    /* dense.c */
+void write_dense(Writer *writer); /* dense.c */
 
 void open_function(Writer *writer, const char *name, const char *level, const char *target);
 void declare_locals(Writer *writer, bool from_state);

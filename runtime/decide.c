@@ -116,12 +116,17 @@ static const char *race(Call *call, Slot *slots, double start)
     RaceResult result = run_race(call, slots);
     if (result == RACE_NOT_HELD)
         return NO_MEMORY;
-    if (call->plan->is_surveyed)
+    bool has_failed = result == RACE_LOST && call->plan->is_surveyed;
+    if (has_failed && call->site->test_failed) { /* the last failure's survey was watched in vain */
+        plan_drop_survey(call->plan);
+        account_for_failed_test(call->plan, (now() - start) / 2);
+    } else if (call->plan->is_surveyed) {
         inputs_record(call, &call->plan->pattern);
+    }
     statistics->races++;
     statistics->races_won += result == RACE_WON;
     statistics->why = result == RACE_WON ? statistics->why : "the original won the race";
-    call->site->test_failed = result == RACE_LOST && call->plan->is_surveyed;
+    call->site->test_failed = has_failed;
     if (result == RACE_LOST)
         __splift_forget();
     else if (!execute(call, WAY_SCHEDULED, slots))
@@ -214,7 +219,8 @@ const char *run_call(Call *call, Slot *slots)
 {
     call->awaits_verdict = call->is_alone = false;
     const char *why = run_entered(call, slots);
-    if (why && (call->code->AT(survey) || call->code->AT(dense))) /* nobody knows what the original will write */
+    if (why &&
+        (call->code->AT(survey) || call->code->AT(dense))) /* nobody knows what the original will write */
         __splift_forget();
     return why;
 }

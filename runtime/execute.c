@@ -132,6 +132,7 @@ void finish_loop(Call *call)
     code->AT(leave)(call->slots, &job);
     job.AT(flag) = false;
     job.AT(hi) = LONG_MAX;
+    job.AT(work) = 0;
     if (end < call->trips || has_trait(call, AT(has_tail)))
         code->AT(serial)(call->slots, &job);
     if (has_trait(call, AT(tail_stores)))

@@ -10,7 +10,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { BLOCKS_BETWEEN_POLLS = 4 };
+enum { BLOCKS_BETWEEN_POLLS = 8 };
 
 typedef struct {
     Call *call;
@@ -21,25 +21,25 @@ typedef struct {
     atomic_long boundary; /* nonzero once the speculation has passed its tests */
 } Race;
 
-static void run_serial(Call *call, Slot *slots, Job *job)
-{
-    restore_user_state(call->user);
-    call->code->AT(serial)(slots, job);
-    call->user = user_state();
-}
-
+/* Nothing shared is written until the end, as each write would wait for the other core. */
 static void run_original(Race *race)
 {
-    Job job = {.AT(flag) = true, .AT(hi) = race->poll};
+    Call *call = race->call;
+    long done = 0, poll = race->poll, trips = call->trips;
+    Job job = {.AT(flag) = true, .AT(hi) = poll};
+    restore_user_state(call->user);
     for (;; job.AT(flag) = false) {
-        run_serial(race->call, race->slots, &job);
-        race->iterations_done += job.AT(hi);
-        race->has_ended = job.AT(result);
-        long boundary = race->boundary, left = race->call->trips - race->iterations_done;
-        if (job.AT(result) || (boundary && race->iterations_done % boundary == 0 && left > 0))
-            return;
-        job.AT(hi) = boundary ? boundary - race->iterations_done % boundary : race->poll;
+        job.AT(work) = MIN(job.AT(hi), trips - done);
+        call->code->AT(serial)(race->slots, &job);
+        done += job.AT(hi);
+        long boundary = race->boundary;
+        if (job.AT(result) || (boundary && done % boundary == 0 && done < trips))
+            break;
+        job.AT(hi) = boundary ? boundary - done % boundary : poll;
     }
+    call->user = user_state();
+    race->iterations_done = done;
+    race->has_ended = job.AT(result);
 }
 
 static void speculate(Race *race, int thread)
@@ -76,5 +76,7 @@ RaceResult run_race(Call *call, Slot *slots)
 
 void race_resume_original(Call *call, Slot *slots)
 {
-    run_serial(call, slots, &(Job){.AT(hi) = LONG_MAX});
+    restore_user_state(call->user);
+    call->code->AT(serial)(slots, &(Job){.AT(hi) = LONG_MAX});
+    call->user = user_state();
 }

@@ -190,7 +190,7 @@ typedef struct {
     int __splift_product, __splift_real_size;
     const __splift_variable *__splift_variables;
     const __splift_access *__splift_accesses;
-    __splift_function *__splift_serial; /* the loop as written, assuming nothing */
+    __splift_function *__splift_serial; /* the loop as written; its first `work` iterations skip the test */
     __splift_function *__splift_enter, *__splift_leave, *__splift_probe, *__splift_base;
     __splift_function *__splift_survey, *__splift_trace, *__splift_list; /* the inspectors */
     __splift_function *__splift_filtered; /* stores only to what the thread owns */

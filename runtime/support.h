@@ -64,6 +64,7 @@ typedef void PartWork(void *context, int part);
 
 /* How many threads are worth using now. */
 int team_size(void) PRIVATE(team_size);
+int team_size_to_plan_for(void) PRIVATE(team_size_to_plan_for);
 
 /* Runs every part once. Part 0 runs on the caller and each other part, as a rule, on the same thread as last
    time. Parts run in the caller's floating-point modes, and their flags and errno come back to it. */

@@ -36,6 +36,7 @@ atomic_long *const workers_mailbox = &job.ticket;
 
 static struct {
     alignas(LINE) long round;
+    int size;
     bool is_running, catches_signals;
     double debt, debt_time, alone_until, next_signal_check;
 } team;
@@ -119,6 +120,12 @@ int team_size(void)
     return MIN(workers + 1, MAX_PARTS);
 }
 
+/* A plan that is made during a job, as in the race, is for the whole team. */
+int team_size_to_plan_for(void)
+{
+    return team.is_running ? team.size : team_size();
+}
+
 /* Works alone for a while once waiting for other threads has cost too much. */
 static void account_for_stall(double start, double own_end)
 {
@@ -166,7 +173,8 @@ void team_share(const void *data, size_t bytes)
 /* A handler that left by longjmp would leave the workers on a stack that is gone, so signals wait. */
 void team_run(int parts, PartWork *work, void *context)
 {
-    if (parts == 1 || team_size() == 1) {
+    int size = parts == 1 ? 1 : team_size();
+    if (size == 1) {
         for (int part = 0; part < parts; part++)
             work(context, part);
         return;
@@ -180,6 +188,7 @@ void team_run(int parts, PartWork *work, void *context)
     __atomic_store_n(&job.context, context, __ATOMIC_RELAXED);
     job.sse = _mm_getcsr();
     job.x87 = x87_modes();
+    team.size = size;
     team.is_running = true;
     run_with_workers(parts, start);
     team.is_running = false;

@@ -11,7 +11,7 @@ enum { WORK_PER_THREAD = 8000, WORK_PER_FORCED_THREAD = 16 };
 int threads_for(long work)
 {
     long parts = work / (settings.policy == POLICY_AUTO ? WORK_PER_THREAD : WORK_PER_FORCED_THREAD);
-    return parts < 2 ? 1 : (int)MIN(parts, team_size());
+    return parts < 2 ? 1 : (int)MIN(parts, team_size_to_plan_for());
 }
 
 int parts_for(long work)
