@@ -6,7 +6,7 @@
 #error "the runtime was built for another machine or C library"
 #elif __FLT_EVAL_METHOD__ != 0 && __FLT_EVAL_METHOD__ != 16
 #error "with excess precision, the bits depend on the compiler's choice of registers"
-#elif defined char || defined short || defined int || defined long || defined signed || defined unsigned || \
+#elif defined char || defined short || defined int || defined long || defined signed || defined unsigned ||  \
     defined float || defined double
 #error "a macro changes the types in the runtime's header"
 #endif
