@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-static const char NO_MEMORY[] = "memory ran out, or the survey met the loop overwriting its own bound";
+static const char NO_MEMORY[] =
+    "memory ran out, or the survey met the loop overwriting its own bound or indices";
 static const char OVERLAP[] = "arrays overlap";
 static const char NO_GAIN[] = "the original is faster, or is being timed";
 

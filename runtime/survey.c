@@ -17,6 +17,7 @@ typedef struct {
     long block;
     Reach reach[MAX_ACCESSES];
     long last_set[MAX_SLOTS];
+    __splift_extent stored[MAX_ACCESSES]; /* in all blocks so far */
     unsigned flags;
 } Walker;
 
@@ -114,6 +115,7 @@ static void walk_block(Walker *walker, long block)
     *job = job_for_blocks(call, block, block + 1, state);
     job->AT(spans) = spans;
     job->AT(targets) = walker->last_set;
+    job->AT(sources) = &walker->stored->AT(first);
     job->AT(spill) = spill;
     code->AT(survey)((Slot *)call->slots, job);
     for (int k = 0; k < code->AT(access_count); k++)
@@ -172,6 +174,8 @@ bool survey_take_part(Surveyor *surveyor, int thread, const atomic_bool *stop)
     bool is_idle = thread > 0 && (survey->states || has_trait(surveyor->call, AT(surveys_in_order)));
     long turn = survey->block_count >= 4L * BLOCKS_PER_TURN * surveyor->threads ? BLOCKS_PER_TURN : 1;
     walker->call = surveyor->call;
+    for (int k = 0; k < MAX_ACCESSES; k++)
+        walker->stored[k] = NOWHERE;
     for (long first; !is_idle && !(walker->flags & FAILED) &&
                      (first = atomic_fetch_add(&surveyor->next_block, turn)) < survey->block_count;) {
         walker->flags |= stop && *stop ? FAILED : 0;

@@ -140,6 +140,36 @@ static bool is_traced(const Kernel *kernel, const Use *use)
     return use->access->group >= 0 && (use->writes || kernel->order == __splift_ordered);
 }
 
+static void slice_surveyed_uses(Kernel *kernel, Slicer *slicer)
+{
+    for (guint before = G_MAXUINT; before != g_hash_table_size(kernel->survey.uses);) {
+        before = g_hash_table_size(kernel->survey.uses);
+        slice_uses(kernel, slicer, is_surveyed);
+    }
+}
+
+bool is_structure_write(const Access *access)
+{
+    return is_array_write(access) && !type_is_floating(access->type);
+}
+
+/* An index that the loop has yet to store, under another name, may be anything while the survey runs. A
+   survey that follows indices must therefore see those stores, in order, and stop short of such a one. */
+static void guard_indices(Kernel *kernel, Slicer *slicer)
+{
+    bool follows_indices = kernel->traits & __splift_nested;
+    FOR_ITEMS (const Access, access, kernel->accesses)
+        follows_indices |= access->flags & __splift_pattern && !(access->flags & __splift_affine);
+    FOR_ITEMS (Access, access, kernel->accesses) {
+        if (follows_indices && is_structure_write(access)) {
+            access->flags |= __splift_surveyed;
+            kernel->traits |= __splift_surveys_in_order;
+            kernel->guards_indices = true;
+        }
+    }
+    slice_surveyed_uses(kernel, slicer);
+}
+
 static void slice_survey(Kernel *kernel)
 {
     Slicer *slicer = slicer_new(kernel, &kernel->survey, __splift_pattern);
@@ -154,10 +184,8 @@ static void slice_survey(Kernel *kernel)
         if (scalar && scalar->role == SCALAR_RUNNING)
             slice_scalar(slicer, scalar->var);
     }
-    for (guint before = G_MAXUINT; before != g_hash_table_size(kernel->survey.uses);) {
-        before = g_hash_table_size(kernel->survey.uses);
-        slice_uses(kernel, slicer, is_surveyed);
-    }
+    slice_surveyed_uses(kernel, slicer);
+    guard_indices(kernel, slicer);
 }
 
 /* The survey counts the trace's events, so both must decide the same branches on data. */
@@ -211,8 +239,7 @@ static void find_survey_traits(Kernel *kernel)
 {
     bool stores_structure = false, has_bound_in_memory = false, writes_variable = false;
     FOR_ITEMS (const Access, access, kernel->accesses) {
-        bool is_structure = !type_is_floating(access->type);
-        stores_structure |= is_structure && is_array_write(access);
+        stores_structure |= is_structure_write(access);
         has_bound_in_memory |= is_bound_in_memory(access);
         writes_variable |= access->flags & __splift_writes && !is_array_write(access);
     }

@@ -97,7 +97,7 @@ struct Kernel {
         *counter; /* closed; `goes_on` and `counter` are the exit's test and its moving side */
     int64_t counter_step;
     int order, traits, weight, group_count, slot_count, sum_count, term_count, late_count;
-    bool is_surveyed, is_traced, may_fuse;
+    bool is_surveyed, is_traced, guards_indices, may_fuse;
     bool is_announced; /* a proof relies on the runtime hearing of its writes */
     Slice survey, trace, list, start, finish;
     int product;
@@ -138,6 +138,7 @@ bool find_search(Kernel *kernel, const GPtrArray *carried);
 
 /* dependence.c */
 bool derive_obligations(Kernel *kernel, const Operand *matrix);
+bool is_structure_write(const Access *access); /* to an array of integers or pointers */
 bool is_bound_in_memory(const Access *access);
 Dependence dependence_of(const Kernel *kernel, const Stmt *stmt, const Expr *expr);
 
@@ -149,6 +150,7 @@ void slice_use(Slicer *slicer, Use *use);                         /* and its add
 void slice_scalar(Slicer *slicer, Var *var);                      /* its value, as part of the structure */
 void slice_compute(Slicer *slicer, Stmt *stmt, const Expr *expr); /* a value that may be data */
 void slice_decide(Slicer *slicer, Stmt *branch);
+bool may_trap(const Expr *expr, void *context); /* an ExprTest */
 bool slice_needs_running(const Slicer *slicer);
 bool slice_has(const Slice *slice, const Stmt *stmt);
 

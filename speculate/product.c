@@ -187,9 +187,11 @@ static bool slice_around_core(Kernel *kernel)
         keep(&kernel->finish, stmt);
         expr_collect_vars(stmt->value, needed);
         expr_collect_vars(stmt_is_store(stmt) ? stmt->target : NULL, needed);
-        FOR_ITEMS (const Use, use, facts->uses)
-            rereads_data |= is_before && !(use->access->flags & __splift_cell) &&
-                            (type_is_floating(use->access->type) || is_written_array(kernel, use->access));
+        FOR_ITEMS (const Use, use, facts->uses) {
+            bool is_data = type_is_floating(use->access->type) || is_written_array(kernel, use->access);
+            rereads_data |= is_before && is_data && !(use->access->flags & __splift_cell);
+            use->access->flags |= is_before && !is_data ? __splift_strict : 0;
+        }
     }
     return !(start_stores && rereads_data);
 }

@@ -34,13 +34,14 @@ static bool compares_key_with_state(Kernel *kernel, Expr *test, GHashTable *foun
            expr_equal(expr_substitute(kernel->arena, test->arg[!side], found), key);
 }
 
+/* A part takes winners that the whole loop passes over, so taking one must be harmless. */
 bool find_search(Kernel *kernel, const GPtrArray *carried)
 {
     const Scalar *first = carried->pdata[0];
     Expr *value, *beats = condition_of(kernel->arena, first->var,
                                        g_hash_table_lookup(kernel->next, first->var), &value);
     FOR_ITEMS (const Access, access, kernel->accesses)
-        if (access->flags & __splift_writes)
+        if (access->flags & __splift_writes || !(access->flags & (__splift_certain | __splift_affine)))
             return false;
     if (!beats || kernel->sum_count || kernel->traits & __splift_nested || !is_known(kernel, beats))
         return false;
@@ -54,7 +55,8 @@ bool find_search(Kernel *kernel, const GPtrArray *carried)
             return false;
     }
     FOR_ITEMS (const Scalar, scalar, kernel->scalars)
-        if (expr_uses_any(g_hash_table_lookup(found, scalar->var), found))
+        if (expr_uses_any(g_hash_table_lookup(found, scalar->var), found) ||
+            expr_find(g_hash_table_lookup(found, scalar->var), may_trap, NULL))
             return false;
     if (!compares_key_with_state(kernel, beats, found))
         return false;

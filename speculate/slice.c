@@ -175,9 +175,10 @@ static void need_expr(Slicer *slicer, Stmt *stmt, const Expr *expr, Need need)
     }
 }
 
-static bool divides(const Expr *expr, G_GNUC_UNUSED void *context)
+bool may_trap(const Expr *expr, G_GNUC_UNUSED void *context)
 {
-    return (expr->op == OP_DIV || expr->op == OP_REM) && expr->arg[1]->kind != EX_INT;
+    return (expr->op == OP_DIV || expr->op == OP_REM) && type_is_integer(expr->type) &&
+           expr->arg[1]->kind != EX_INT;
 }
 
 void slice_use(Slicer *slicer, Use *use)
@@ -185,7 +186,7 @@ void slice_use(Slicer *slicer, Use *use)
     if (!g_hash_table_add(slicer->slice->uses, use))
         return;
     slice_reach(slicer, use->stmt);
-    if (expr_find(use->load->arg[0], divides, NULL))
+    if (expr_find(use->load->arg[0], may_trap, NULL))
         slice_compute(slicer, use->stmt, NULL);
     need_address(slicer, use->stmt, use->load);
 }

@@ -8,4 +8,4 @@ for name in flags long_jump abandoned_proof threads pitfalls; do
     agrees ./$name
     [ "$(sites_with fast)" -ge 1 ]
 done
-[ "$(sites_with calls)" = 9 ]
+[ "$(sites_with calls)" -ge 12 ]

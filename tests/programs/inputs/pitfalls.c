@@ -3,7 +3,7 @@
 
 enum { N = 3000 };
 
-static int ix[N], jx[N];
+static int ix[N], jx[N], first[N + 1], work[N + 2];
 static double x[2 * N], y[2 * N], z[2 * N];
 
 #define LOOP static __attribute__((noinline)) double
@@ -98,6 +98,59 @@ LOOP wrapping_sum(int n)
     return total;
 }
 
+LOOP follow_chain(int n, int *out, const int *in)
+{
+    for (int i = 0; i < n; i++)
+        out[i] = jx[ix[in[i]]];
+    return out[n - 1];
+}
+
+LOOP make_own_rows(int n, const int *starts, int *later)
+{
+    for (int i = 0; i < n; i++) {
+        double sum = 0;
+        for (int k = starts[i]; k < starts[i + 1]; k++)
+            sum += z[k] * x[jx[k]];
+        y[i] = sum;
+        later[i] = i + 1;
+    }
+    return 0;
+}
+
+LOOP consume_scale(int n, const int *scale, int *cleared)
+{
+    for (int i = 0; i < n; i++) {
+        int factor = scale[i];
+        double sum = 0;
+        cleared[i] = 0;
+        for (int k = first[i]; k < first[i + 1]; k++)
+            sum += z[k] * x[jx[k]];
+        y[i] = sum * factor;
+    }
+    return 0;
+}
+
+LOOP divide_by_winner(int n)
+{
+    double best = -10;
+    int share = 0;
+    for (int i = 0; i < n; i++) {
+        if (x[i] > best) {
+            best = x[i];
+            share = 1000 / (i < 5);
+        }
+    }
+    return share;
+}
+
+/* All but the first two elements are no indices yet. */
+static int *fresh_work(void)
+{
+    for (volatile int i = 0; i < N + 2; i++)
+        work[i] = i < 2 ? 0 : 2000000000;
+    return work;
+}
+
 static void show(double result)
 {
     for (volatile int i = 0; i < 2 * N; i++)
@@ -110,7 +163,7 @@ int main(void)
     for (int call = 0; call < 4; call++) {
         for (volatile int i = 0; i < 2 * N; i++) {
             if (call == 0 && i < N) {
-                ix[i] = i;
+                ix[i] = first[i + 1] = i;
                 jx[i] = i * 37 % 1001;
             }
             x[i] = z[i] = (call > 1 && (i > N / 2 || i % 2) ? -1.0 : 1.0) / (i + 3);
@@ -124,6 +177,10 @@ int main(void)
         show(consume(N, z, z));
         show(interleaved(N, y, y));
         show(wrapping_sum(N));
+        show(follow_chain(N, fresh_work() + 1, work));
+        show(make_own_rows(N, fresh_work(), work + 2));
+        show(consume_scale(N, fresh_work(), work));
+        show(divide_by_winner(N));
     }
     return 0;
 }
