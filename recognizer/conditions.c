@@ -145,7 +145,7 @@ static bool is_shift_invariant(Match *match)
             innermost_index(effect->target) || effect->loop->depth + 1 != (int)nest->loops->len)
             return false;
         FOR_ITEMS (const Term, load, nest->loads)
-            if (load != effect->target && load->loops >> effect->loop->depth &&
+            if (load != effect->target && load->loops >> MAX(effect->loop->depth, 0) &&
                 array_of(nest, load) == array_of(nest, effect->target))
                 shifted = effect;
     }

@@ -209,7 +209,7 @@ struct Function {
     GPtrArray *layout;     /* LayoutFact, if they were asked for */
     Stmt *body;
     struct Flow *flow; /* built when first needed */
-    int size; /* statements */
+    int size;          /* statements */
     Span span;
     bool is_static, is_inline, has_attributes;
     bool is_opaque; /* a call of it may not do what its body says, so it is never expanded */

@@ -11,7 +11,7 @@ static Expr *name_variable(Expr *expr, void *context)
     bool is_own = var && (var == dense->sum || var == dense->pivots);
     for (int index = 0; index < INDEX_COUNT; index++)
         is_own |= var == dense->index[index];
-    if (!is_own)
+    if (!var || !is_own)
         return expr;
     Arena *arena = dense->model->arena;
     return expr_new(

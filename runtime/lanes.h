@@ -114,7 +114,7 @@ INLINE Lanes lanes_load(const Real *from)
 {
     Lanes lanes;
     FOR_PIECES(p)
-    lanes.piece[p] = *(const Piece *)(from + p * WIDTH);
+    lanes.piece[p] = *(const Piece *)(from + (ptrdiff_t)p * WIDTH);
     return lanes;
 }
 
@@ -122,14 +122,14 @@ INLINE Lanes lanes_load_masked(const Real *from, unsigned mask)
 {
     Lanes lanes;
     FOR_PIECES(p)
-    lanes.piece[p] = piece_load_masked(from + p * WIDTH, mask >> p * WIDTH);
+    lanes.piece[p] = piece_load_masked(from + (ptrdiff_t)p * WIDTH, mask >> p * WIDTH);
     return lanes;
 }
 
 INLINE void lanes_store_masked(Real *to, unsigned mask, Lanes lanes)
 {
     FOR_PIECES(p)
-    piece_store_masked(to + p * WIDTH, mask >> p * WIDTH, lanes.piece[p]);
+    piece_store_masked(to + (ptrdiff_t)p * WIDTH, mask >> p * WIDTH, lanes.piece[p]);
 }
 
 INLINE Lanes lanes_add_product(Lanes sum, Lanes a, Lanes b)
@@ -152,7 +152,7 @@ INLINE Lanes lanes_gather(const Real *x, const size_t at[LANES])
     Lanes lanes;
     FOR_PIECES(p)
     {
-        const size_t *i = at + p * WIDTH;
+        const size_t *i = at + (ptrdiff_t)p * WIDTH;
 #if REGISTER_SIZE >= 8 * REAL_SIZE
         lanes.piece[p] = (Piece){x[i[0]], x[i[1]], x[i[2]], x[i[3]], x[i[4]], x[i[5]], x[i[6]], x[i[7]]};
 #elif REGISTER_SIZE == 4 * REAL_SIZE

@@ -111,7 +111,7 @@ bool announce_loop(Arena *arena, const Function *function, const Stmt *loop, boo
         if (var && var->home && !is_local_to(var, loop))
             return false;
         stores_structure |= stmt->target && !type_is_floating(stmt->target->type) &&
-                            (stmt_is_store(stmt) || (var->exposed && !is_local_to(var, loop)));
+                            (stmt_is_store(stmt) || (var && var->exposed && !is_local_to(var, loop)));
     }
     FOR_ITEMS (const Stmt, stmt, kernel->statements)
         if (stmt_is_store(stmt) && !announce_loop_store(kernel, stmt, stores_structure, wants_fill, notes))

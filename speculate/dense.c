@@ -114,9 +114,9 @@ static bool slice_replay(const Model *model)
     for (guint before = G_MAXUINT; before != g_hash_table_size(vars);) {
         before = g_hash_table_size(vars);
         FOR_ITEMS (Step, step, model->steps) {
-            bool matters = step_is_store(step)
-                               ? !type_is_floating(step->target->type)
-                               : step->target && g_hash_table_contains(vars, step->target->var);
+            bool matters =
+                step->target && (step_is_store(step) ? !type_is_floating(step->target->type)
+                                                     : g_hash_table_contains(vars, step->target->var));
             if (matters && may_run(step) && !need(step, vars))
                 return false;
         }

@@ -219,8 +219,8 @@ static void find_trivial_ends(Kernel *kernel, Access *cell)
         setting = is_before_core(kernel, stmt) && sets_sum ? stmt : setting;
         store = is_before_core(kernel, stmt) ? store : stmt;
     }
-    bool stores_sum = !cell && after == 1 && stmt_is_store(store) && facts_of(kernel, store)->is_certain &&
-                      expr_equal(store->value, sum);
+    bool stores_sum = !cell && after == 1 && store && stmt_is_store(store) &&
+                      facts_of(kernel, store)->is_certain && expr_equal(store->value, sum);
     Access *target = stores_sum ? access_of(kernel, store, store->target) : after == 0 ? cell : NULL;
     if (target && target->flags & __splift_affine) {
         target->flags |= __splift_target;

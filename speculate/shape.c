@@ -213,7 +213,7 @@ static bool constant_step(const Kernel *kernel, const Expr *closed, int64_t *ste
     if (!constant_step(kernel, closed->arg[0], &left) ||
         (closed->arg[1] && !constant_step(kernel, closed->arg[1], &right)))
         return false;
-    if (closed->op == OP_MUL) {
+    if (closed->op == OP_MUL && closed->arg[1]) {
         const Expr *factor = closed->arg[left != 0];
         return factor->kind == EX_INT && !__builtin_mul_overflow(left + right, factor->value, step) &&
                ABS(*step) < INT32_MAX;

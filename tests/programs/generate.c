@@ -55,7 +55,7 @@ static const char *bound_text(Generator *generator, const char *name)
 /* `text` follows an at sign. Returns what follows the reference. */
 static const char *expand_reference(Generator *generator, const char *text, GString *out)
 {
-    char mode = strchr("@+(", *text) ? *text++ : ' ';
+    int mode = strchr("@+(", *text) ? *text++ : ' ';
     size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz_");
     g_autofree char *name = g_strndup(text, length);
     text += length;

@@ -9,7 +9,7 @@ static const long steps[] = {1, -8, 1L << 20, 1L << 32, (1L << 45) + 1};
 
 START_TEST(finds_exactly_the_repeats)
 {
-    long count = counts[_i], *values = malloc((size_t)count * sizeof *values);
+    long count = counts[_i], *values = calloc((size_t)count, sizeof *values);
     settings.budget = 32 * (size_t)count + (256 << 10);
     seed_random(_i);
     for (int trial = 0; trial < 20; trial++) {

@@ -91,7 +91,7 @@ static Block check_product(int kind)
     bool from_zero = !random_below(3);
     for (int row = 0; row < count && from_zero; row++)
         if (first[row] < first[row + 1])
-            memset((char *)expected + row * size, 0, (size_t)size);
+            memset((char *)expected + (ptrdiff_t)row * size, 0, (size_t)size);
     Pool pool = {0};
     Buffer scratch = {0};
     Block block;
@@ -104,7 +104,7 @@ static Block check_product(int kind)
     ck_assert_int_eq(fetestexcept(FE_ALL_EXCEPT), expected_flags);
     for (int row = 0; row < count; row++)
         if (!(is_nan_at(sums, row) && is_nan_at(expected, row)) &&
-            memcmp(sums + row * size, (char *)expected + row * size, (size_t)size) != 0)
+            memcmp(sums + (ptrdiff_t)row * size, (char *)expected + (ptrdiff_t)row * size, (size_t)size) != 0)
             ck_abort_msg("row %d of %d differs", row, count);
     pool_release(&pool);
     buffer_release(&scratch);

@@ -205,7 +205,7 @@ START_TEST(ignores_neighbours_reads_and_other_watches)
 {
     char *memory = fresh_memory();
     Watch *watch = watch_tracked(memory + MARGIN, SIZE - 2 * MARGIN);
-    memory[MARGIN - 1] = memory[SIZE - MARGIN] = memory[TABLE] + 1;
+    memory[MARGIN - 1] = memory[SIZE - MARGIN] = (char)(memory[TABLE] + 1);
     watch_free(watch_tracked(memory + TABLE, TABLE));
     ck_assert(watch_is_unchanged(watch));
 }
@@ -256,7 +256,7 @@ END_TEST
 /* Shared memory, a shared file and a private view of one. */
 START_TEST(sees_another_process_write)
 {
-    int file = fileno(tmpfile());
+    int file = memfd_create("shared", 0);
     static const int flags[] = {MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED, MAP_PRIVATE};
     ck_assert_int_eq(ftruncate(file, SIZE), 0);
     char *memory = mmap(NULL, SIZE, READ_WRITE, flags[_i], _i ? file : -1, 0);
