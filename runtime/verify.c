@@ -73,8 +73,21 @@ static bool are_both_nan(const char *a, const char *b, size_t size)
                                  : isnan(first.AT(as_f64)) && isnan(second.AT(as_f64));
 }
 
+/* By its bits, as loading an invalid one would raise a flag. */
+static bool is_long_nan(const char *bytes)
+{
+    uint64_t mantissa;
+    uint16_t exponent;
+    memcpy(&mantissa, bytes, sizeof mantissa);
+    memcpy(&exponent, bytes + sizeof mantissa, sizeof exponent);
+    return (exponent & 0x7fff) == 0x7fff && mantissa >> 62 == 3;
+}
+
 static bool is_in_nan(const char *a, const char *b, long at, long length)
 {
+    long start = at - at % (long)sizeof(long double);
+    if (start + 10 <= length && is_long_nan(a + start) && is_long_nan(b + start))
+        return true;
     for (long size = sizeof(float); size <= (long)sizeof(double); size *= 2)
         if (at - at % size + size <= length &&
             are_both_nan(a + at - at % size, b + at - at % size, (size_t)size))
