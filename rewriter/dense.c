@@ -7,15 +7,17 @@ static const char *const letters[] = {"i", "j", "k"};
 static Expr *name_variable(Expr *expr, void *context)
 {
     const Dense *dense = context;
-    const Var *var = expr->kind == EX_VAR ? expr->var : NULL;
-    bool is_own = var && (var == dense->sum || var == dense->pivots);
+    const Var *var = expr->var;
+    if (!var)
+        return expr;
+    bool is_own = var == dense->sum || var == dense->pivots;
     for (int index = 0; index < INDEX_COUNT; index++)
         is_own |= var == dense->index[index];
     if (!var || !is_own)
         return expr;
     Arena *arena = dense->model->arena;
     return expr_new(
-        arena, (Expr){.kind = EX_REAL, .type = var->type, .text = arena_printf(arena, "@at_%s", var->name)});
+        arena, (Expr){.kind = EX_REAL, .type = expr->type, .text = arena_printf(arena, "@at_%s", var->name)});
 }
 
 static const char *formula(const Writer *writer, Expr *expr)
@@ -249,6 +251,8 @@ static void write_loop(Writer *writer, const Step *loop, bool is_whole)
              formula(writer, wide_sum(writer->kernel->arena, loop->target, 0)), end, counter);
         return;
     }
+    if (loop->skips_to_last)
+        line(writer, "if ((@i64)%s < (@end = %s)) %s = @end - 1;", counter, end, counter);
     line(writer, "for (; (@i64)%s < %s; %s += %d) {", counter, end, counter, (int)loop->stride);
     if (is_whole && loop == dense->split)
         line(writer, "if ((@u64)(%s + %ldL) %% %ldUL - @from >= @share) continue;",

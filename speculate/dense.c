@@ -86,26 +86,23 @@ static bool may_run(const Step *step)
     return true;
 }
 
-static bool need(Step *step, GHashTable *vars)
+static void need(Step *step, GHashTable *vars)
 {
     for (; step && !step->is_needed; step = step->parent) {
         step->is_needed = true;
         if (step->outcomes == TAKES_BODY || step->outcomes == TAKES_OTHER)
             continue;
-        if (expr_find(step->value, is_real_load, NULL))
-            return false;
         expr_collect_vars(step->value, vars);
         if (step_is_store(step))
             expr_collect_vars(step->target, vars);
         for (guint i = 0; step->bounds && i < step->bounds->len; i++)
             expr_collect_vars(step->bounds->pdata[i], vars);
     }
-    return true;
 }
 
 /* What the kernel does not do is replayed: stores of integers and pointers, and the variables that outlive
-   the loop. None of it may need the values that the matrices had along the way. */
-static bool slice_replay(const Model *model)
+   the loop. */
+static void slice_replay(const Model *model)
 {
     g_autoptr(GHashTable) vars = g_hash_table_new(NULL, NULL);
     FOR_ITEMS (const Scalar, scalar, model->kernel->scalars)
@@ -117,11 +114,27 @@ static bool slice_replay(const Model *model)
             bool matters =
                 step->target && (step_is_store(step) ? !type_is_floating(step->target->type)
                                                      : g_hash_table_contains(vars, step->target->var));
-            if (matters && may_run(step) && !need(step, vars))
-                return false;
+            if (matters && may_run(step))
+                need(step, vars);
         }
     }
-    return true;
+}
+
+/* A product's last sum can be made again from its factors. The values that an elimination's matrix had along
+   the way are gone. */
+static bool can_replay(const Dense *dense)
+{
+    bool reads_reals = false, stands_alone = dense->finish;
+    FOR_ITEMS (const Step, step, dense->model->steps) {
+        if (!step->is_needed || step->outcomes == TAKES_BODY || step->outcomes == TAKES_OTHER)
+            continue;
+        reads_reals |= expr_find(step->value, is_real_load, NULL) != NULL;
+        stands_alone &= step->stands_alone || (step->kind == ST_LOOP && step->stride == 1);
+    }
+    for (int index = INDEX_I; index <= INDEX_J; index++)
+        if (stands_alone && dense->outputs[index])
+            dense->outputs[index]->skips_to_last = true;
+    return stands_alone || !reads_reals;
 }
 
 static bool assigns(Stmt *stmt, void *var)
@@ -155,7 +168,8 @@ Dense *dense_new(Kernel *kernel, const Stmt *loop)
 bool dense_complete(Dense *dense)
 {
     g_ptr_array_sort(dense->footprints, compare_classes);
-    return slice_replay(dense->model);
+    slice_replay(dense->model);
+    return can_replay(dense);
 }
 
 Kernel *dense_kernel(Arena *arena, const Idiom *idiom)

@@ -32,6 +32,7 @@ struct Dense {
 
     Expr *left, *right, *start, *finish; /* cell = finish(start + the sum of left * right) */
     Expr *mirror, *diagonal, *diagonal_value;
+    Step *outputs[2]; /* the loops over i and j, where every iteration runs the same statements */
     bool is_in_place;
 
     Var *pivots;           /* the kernel's, for the replay */

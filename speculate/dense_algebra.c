@@ -104,6 +104,15 @@ Expr *monomial_value(Arena *arena, const Monomial *monomial)
     return value;
 }
 
+Expr *simplified(Arena *arena, Expr *expr)
+{
+    const GPtrArray *polynomial = polynomial_of(arena, expr);
+    Expr *sum = expr_int(arena, TYPE_I64, 0);
+    FOR_ITEMS (const Monomial, monomial, polynomial)
+        sum = expr_binary(arena, OP_ADD, TYPE_I64, monomial_value(arena, monomial), sum);
+    return sum;
+}
+
 bool differ_by_constant(Expr *a, Expr *b, int64_t *difference)
 {
     g_autoptr(Arena) arena = arena_new();

@@ -302,6 +302,51 @@ static bool describe(Proof *proof)
     return true;
 }
 
+typedef struct {
+    Arena *arena;
+    Var *counter;
+    Expr *value;
+} Recount;
+
+static Expr *recounted(Expr *expr, void *context)
+{
+    const Recount *recount = context;
+    if (expr->kind == EX_VAR && expr->var == recount->counter)
+        return recount->value;
+    if (expr->kind != EX_LOAD || !expr_uses(expr, recount->counter))
+        return expr;
+    Expr copy = *expr;
+    copy.arg[0] = expr_cast(recount->arena, TYPE_PTR, simplified(recount->arena, expr->arg[0]));
+    return expr_new(recount->arena, copy);
+}
+
+/* As in a call of axpy, `j < n - k` over `row + k` becomes `j < n` over `row`. */
+static void count_from_row_start(const Model *model, Step *loop)
+{
+    Arena *arena = model->arena;
+    Expr *bound = loop->bounds->pdata[0];
+    Var *counter = loop->target->var;
+    const GPtrArray *vars = changing_variables(model, bound);
+    if (loop->bounds->len > 1 || vars->len != 1 || !has_stride(bound, vars->pdata[0], -1) ||
+        !type_is_signed(counter->type) || scalar_of(model->kernel, counter)->is_returned)
+        return;
+    Expr *shift = expr_cast(arena, counter->type, expr_var(arena, vars->pdata[0]));
+    Recount recount = {arena, counter, expr_binary(arena, OP_SUB, counter->type, loop->target, shift)};
+    FOR_ITEMS (const Step, step, model->steps)
+        if (step_holds(loop, step) ? step != loop && step->kind != ST_ASSIGN
+                                   : (expr_uses(step->value, counter) ||
+                                      (step_is_store(step) && expr_uses(step->target, counter))))
+            return;
+    loop->value = expr_binary(arena, OP_ADD, counter->type, loop->value, shift);
+    loop->bounds->pdata[0] =
+        simplified(arena, expr_binary(arena, OP_ADD, TYPE_I64, bound, wide_sum(arena, shift, 0)));
+    FOR_STEPS(step, loop->body)
+    {
+        step->value = expr_map(arena, step->value, recounted, &recount);
+        step->target = expr_map(arena, step->target, recounted, &recount);
+    }
+}
+
 bool match_elimination(Dense *dense)
 {
     Arena *arena = dense->model->arena;
@@ -311,6 +356,9 @@ bool match_elimination(Dense *dense)
                     .polynomials = arena_table(arena, NULL, NULL), .sides = arena_list(arena)},
                    {.compared = compared, .measured = measured}};
     Reading *reading = &proof.reading;
+    FOR_ITEMS (Step, step, dense->model->steps)
+        if (step->kind == ST_LOOP)
+            count_from_row_start(dense->model, step);
     Step *choice = find_choice(reading);
     dense->pivots = NEW(arena, Var, .name = "pivots", .type = TYPE_PTR);
     if (!find_elements(reading) ||

@@ -17,6 +17,9 @@ struct Step {
     int64_t stride;
     unsigned outcomes; /* of a branch: the arms that may run, if that is known */
     bool is_needed;
+    bool stands_alone;  /* of a product: it sets a variable from the indices and the factors, whatever ran
+                           before */
+    bool skips_to_last; /* the replay needs only this loop's last iteration */
 };
 
 #define FOR_STEPS(step, list) for (Step *step = (list); step; step = step->next)
@@ -49,7 +52,8 @@ typedef struct {
 
 GPtrArray *polynomial_of(Arena *arena, Expr *expr); /* Monomial, no two alike and none zero */
 Expr *monomial_value(Arena *arena, const Monomial *monomial);
-bool same_value(Expr *a, Expr *b); /* of any type */
+Expr *simplified(Arena *arena, Expr *expr); /* i64 */
+bool same_value(Expr *a, Expr *b);          /* of any type */
 bool differ_by_constant(Expr *a, Expr *b, int64_t *difference);
 bool is_linear_in(Expr *expr, const Var *var);
 bool has_stride(Expr *expr, const Var *var, int64_t stride);

@@ -1,168 +1,24 @@
 /* Shows that a nest is a matrix product, by following one element of the result through all its statements.
  */
-#include "speculate/dense.h"
+#include "speculate/dense_product.h"
 
 enum { LEAST_TRIPS = 4, LEAST_CONSTANT_WORK = 4000 };
-
-typedef struct {
-    GHashTable *values; /* Var -> Expr, of reals and counters */
-    Expr *cell;         /* what the element holds */
-} State;
-
-typedef struct {
-    Dense *dense;
-    Arena *arena;
-    Step *core;                                   /* the innermost loop */
-    Step *point[INDEX_COUNT], *tile[INDEX_COUNT]; /* a vector's product has no i */
-    Var *accumulator;                             /* null if the sum lives in the cell */
-    Var *partial;
-    State state;
-    Expr *mirrored; /* what was stored in (j, i) */
-    int branches;   /* around the statement at hand */
-} Matcher;
-
-static Step *deepest_loop(const Model *model)
-{
-    Step *deepest = model->loop;
-    FOR_ITEMS (Step, step, model->steps)
-        if (step->kind == ST_LOOP && step_depth(step) > step_depth(deepest))
-            deepest = step;
-    return deepest;
-}
-
-/* The first store in the core, or else after it. */
-static const Step *find_result(const Matcher *matcher)
-{
-    bool has_begun = false;
-    FOR_ITEMS (const Step, step, matcher->dense->model->steps)
-        if ((has_begun |= step == matcher->core) && step_is_store(step))
-            return step;
-    return NULL;
-}
-
-static Var *find_accumulator(const Matcher *matcher)
-{
-    Var *last = NULL;
-    FOR_ITEMS (const Step, step, matcher->dense->model->steps)
-        if (step->kind == ST_ASSIGN && step_holds(matcher->core, step) &&
-            type_is_floating(step->target->type))
-            last = step->target->var;
-    return last;
-}
-
-static bool assign_tile(Matcher *matcher, Step *tile)
-{
-    for (int index = 0; index < INDEX_COUNT; index++) {
-        const Step *point = matcher->point[index];
-        if (point && !matcher->tile[index] && step_holds(tile, point) &&
-            same_value(point->value, tile->target)) {
-            matcher->tile[index] = tile;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* k is the loop that leaves the result's address alone, and j the inner one of the others. */
-static bool assign_loops(Matcher *matcher, const Step *result)
-{
-    bool is_in_memory = step_holds(matcher->core, result);
-    int place = INDEX_COUNT;
-    for (Step *loop = matcher->core; loop; loop = loop->parent) {
-        if (loop->kind != ST_LOOP || loop->stride != 1)
-            continue;
-        bool sums = is_in_memory ? !expr_uses(result->target, loop->target->var) : loop == matcher->core;
-        int index = sums ? INDEX_K : matcher->point[INDEX_J] ? INDEX_I : INDEX_J;
-        if (matcher->point[index])
-            return false;
-        matcher->point[index] = loop;
-        matcher->dense->nesting[--place] = index;
-    }
-    for (Step *loop = matcher->core; loop; loop = loop->parent)
-        if (loop->kind == ST_LOOP && loop->stride != 1 && !assign_tile(matcher, loop))
-            return false;
-    matcher->accumulator = is_in_memory ? NULL : find_accumulator(matcher);
-    return matcher->point[INDEX_J] && matcher->point[INDEX_K] && (is_in_memory || matcher->accumulator);
-}
-
-static Expr *rounded_down(Arena *arena, Expr *value, Expr *origin, int64_t unit)
-{
-    Expr *size = expr_int(arena, TYPE_I64, unit),
-         *distance = expr_binary(arena, OP_SUB, TYPE_I64, value, origin);
-    return expr_binary(
-        arena, OP_ADD, TYPE_I64, origin,
-        expr_binary(arena, OP_MUL, TYPE_I64, expr_binary(arena, OP_DIV, TYPE_I64, distance, size), size));
-}
-
-/* Tiles and their points together run from the first tile to the end of the last, or to the points' other
-   bounds. */
-static bool find_range(Matcher *matcher, int index)
-{
-    Arena *arena = matcher->arena;
-    const Step *point = matcher->point[index], *tile = matcher->tile[index];
-    GPtrArray *bounds = arena_list(arena);
-    Expr *begin = !point ? expr_int(arena, TYPE_I64, 0) : wide_sum(arena, (tile ? tile : point)->value, 0);
-    bool ends_with_tile = false;
-    for (guint i = 0; point && i < point->bounds->len; i++) {
-        Expr *bound = point->bounds->pdata[i];
-        if (tile && same_value(bound, wide_sum(arena, tile->target, tile->stride))) {
-            ends_with_tile = true;
-            bound = rounded_down(arena, wide_sum(arena, least_of(arena, tile->bounds), tile->stride - 1),
-                                 begin, tile->stride);
-        }
-        g_ptr_array_add(bounds, bound);
-    }
-    matcher->dense->range[index] =
-        (Interval){begin, point ? least_of(arena, bounds) : wide_sum(arena, begin, 1)};
-    return !tile || ends_with_tile;
-}
-
-static Expr *in_row(const Matcher *matcher, Expr *expr)
-{
-    const Dense *dense = matcher->dense;
-    const Step *point = matcher->point[INDEX_I], *tile = matcher->tile[INDEX_I];
-    Expr *i = index_value(dense, INDEX_I);
-    if (tile)
-        expr = with_value(matcher->arena, expr, tile->target->var,
-                          rounded_down(matcher->arena, i, dense->range[INDEX_I].begin, tile->stride));
-    return point ? with_value(matcher->arena, expr, point->target->var, i) : expr;
-}
-
-/* A bound may name another loop's counter only inside that loop, where it is that index. */
-static bool is_in_scope(const Matcher *matcher, const Step *loop)
-{
-    const Step *outer[] = {matcher->point[INDEX_I], matcher->tile[INDEX_I]};
-    for (size_t i = 0; loop && i < G_N_ELEMENTS(outer); i++)
-        if (outer[i] && !step_holds(outer[i], loop) &&
-            (expr_uses(loop->value, outer[i]->target->var) ||
-             expr_uses(least_of(matcher->arena, loop->bounds), outer[i]->target->var)))
-            return false;
-    return true;
-}
-
-static bool find_ranges(Matcher *matcher)
-{
-    for (int index = 0; index < INDEX_COUNT; index++)
-        if (!find_range(matcher, index))
-            return false;
-    Interval *columns = &matcher->dense->range[INDEX_J];
-    *columns = (Interval){in_row(matcher, columns->begin), in_row(matcher, columns->end)};
-    return is_in_scope(matcher, matcher->point[INDEX_J]) && is_in_scope(matcher, matcher->tile[INDEX_J]);
-}
 
 static Expr *mirror_of(const Dense *dense)
 {
     return with_indices(dense, dense->cell, index_value(dense, INDEX_J), index_value(dense, INDEX_I));
 }
 
-static Expr *read_element(Expr *expr, void *context)
+static Expr *read_element(Matcher *matcher, Expr *expr)
 {
-    const Matcher *matcher = context;
-    if (expr->kind != EX_LOAD || !type_is_floating(expr->type))
+    if (!type_is_floating(expr->type))
         return expr;
-    if (same_value(expr, matcher->dense->cell))
-        return matcher->state.cell;
-    return matcher->mirrored && same_value(expr, matcher->dense->mirror) ? matcher->mirrored : expr;
+    bool is_own = same_value(expr, matcher->dense->cell),
+         is_mirror = matcher->mirrored && same_value(expr, matcher->dense->mirror);
+    matcher->reads_result |= is_own || is_mirror;
+    if (!is_own && !is_mirror)
+        g_ptr_array_add(matcher->loads, expr);
+    return is_own ? matcher->state.cell : is_mirror ? matcher->mirrored : expr;
 }
 
 static Expr *in_indices(const Matcher *matcher, Expr *expr)
@@ -174,7 +30,7 @@ static Expr *in_indices(const Matcher *matcher, Expr *expr)
 static Expr *evaluate(Matcher *matcher, Expr *expr)
 {
     if (expr->kind == EX_LOAD)
-        return read_element(in_indices(matcher, expr), matcher);
+        return read_element(matcher, in_indices(matcher, expr));
     if (!expr->arg[0])
         return in_indices(matcher, expr);
     Expr copy = *expr;
@@ -357,7 +213,13 @@ static bool follow_list(Matcher *matcher, Step *list)
     enum { LARGEST_FORM = 1000 };
     FOR_STEPS(step, list)
     {
+        matcher->reads_result = false;
+        g_ptr_array_set_size(matcher->loads, 0);
         Expr *value = step->kind == ST_ASSIGN ? evaluate(matcher, step->value) : NULL;
+        step->stands_alone = value && !expr_has_kind(step->value, EX_SELECT) && !matcher->reads_result &&
+                             !matcher->branches && !expr_uses_any(value, matcher->dense->model->assigned);
+        if (step->stands_alone)
+            g_ptr_array_extend(matcher->inputs, matcher->loads, NULL, NULL);
         if (value && value->size > LARGEST_FORM)
             return false;
         if (value && !step_is_store(step))
@@ -404,6 +266,9 @@ static bool add_formulas(Matcher *matcher)
     add_footprint(dense, dense->cell, __splift_result_line);
     for (size_t i = 0; i < G_N_ELEMENTS(formulas); i++)
         if (!add_formula(matcher, formulas[i]))
+            return false;
+    FOR_ITEMS (const Expr, load, matcher->inputs) /* those that only variables keep, too */
+        if (!add_formula(matcher, load))
             return false;
     if (dense->mirror)
         add_inputs(dense, dense->mirror->arg[0]);
@@ -460,6 +325,10 @@ static void choose_options(const Matcher *matcher)
     dense->is_in_place = dense->cell->type == dense->real &&
                          is_consecutive_in(dense->cell, dense->index[INDEX_J]) &&
                          !expr_find(dense->finish, is_cell, dense->cell);
+    dense->outputs[INDEX_J] = matcher->point[INDEX_J];
+    if (!expr_uses(dense->range[INDEX_J].begin, dense->index[INDEX_I]) &&
+        !expr_uses(dense->range[INDEX_J].end, dense->index[INDEX_I]))
+        dense->outputs[INDEX_I] = matcher->point[INDEX_I];
     dense->least_trips = dense->model->loop->stride == 1 ? LEAST_TRIPS : 1;
 }
 
@@ -483,10 +352,10 @@ static bool is_whole_product(const Matcher *matcher)
 bool match_product(Dense *dense)
 {
     Arena *arena = dense->model->arena;
-    Matcher matcher = {dense, arena, deepest_loop(dense->model), .state = {arena_table(arena, NULL, NULL)}};
-    const Step *result = find_result(&matcher);
-    if (!result || !type_is_floating(result->target->type) || !assign_loops(&matcher, result) ||
-        !find_ranges(&matcher))
+    Matcher matcher = {dense, arena, .state = {arena_table(arena, NULL, NULL)}, .loads = arena_list(arena),
+                       .inputs = arena_list(arena)};
+    const Step *result = read_loops(&matcher);
+    if (!result)
         return false;
     dense->real = matcher.accumulator ? matcher.accumulator->type : result->target->type;
     dense->sum = NEW(arena, Var, .name = "sum", .type = dense->real);

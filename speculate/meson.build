@@ -7,6 +7,7 @@ speculate_sources = files(
   'cut.c',
   'dense.c',
   'dense_algebra.c',
+  'dense_loops.c',
   'dense_lu.c',
   'dense_model.c',
   'dense_product.c',

@@ -12,10 +12,21 @@ static bool note_callee(Stmt *stmt, void *callees)
     return false;
 }
 
+static Token first_word(const char *text, Token pragma)
+{
+    return token_at(text, pragma.end, token_at(text, pragma.end, pragma.begin + 1).end);
+}
+
 static bool is_openmp(const char *text, Token pragma)
 {
-    Token word = token_at(text, pragma.end, token_at(text, pragma.end, pragma.begin + 1).end);
-    return token_is(text, word, "omp") || token_is(text, word, "acc");
+    return token_is(text, first_word(text, pragma), "omp") || token_is(text, first_word(text, pragma), "acc");
+}
+
+/* Polyhedral tools bracket regions so. Compilers ignore it. */
+static bool is_region_marker(const char *text, Token pragma)
+{
+    return token_is(text, first_word(text, pragma), "scop") ||
+           token_is(text, first_word(text, pragma), "endscop");
 }
 
 /* Directives fill whole lines, so those that govern a statement are found by walking back from it. */
@@ -40,7 +51,8 @@ static bool allows_pragmas(Kernel *kernel, Span span, const PlanOptions *options
          token.kind != TOKEN_END; token = token_at(text, span.end, token.end)) {
         if (!token_is_pragma(text, token))
             continue;
-        bool governs = token.begin < span.begin && span.begin == kernel->loop->span.begin;
+        bool governs = token.begin < span.begin && span.begin == kernel->loop->span.begin &&
+                       !is_region_marker(text, token);
         if (is_openmp(text, token) ? options->has_openmp : governs)
             return refuse(kernel, (Span){span.source, token.begin, token.end},
                           "a pragma of its own governs it");

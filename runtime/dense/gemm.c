@@ -256,7 +256,8 @@ static void run_symmetric(int parts)
 bool gemm_run(Call *call)
 {
     Shape shape = gemm.shape;
-    int parts = parts_for(length_of(shape.i) == 1 ? gemm.work / 3 : gemm.work / WORK_PER_OPERATION);
+    int parts =
+        length_of(shape.i) == 1 ? parts_for(gemm.work / 3) : threads_for(gemm.work / WORK_PER_OPERATION);
     gemm.kernels = dense_kernels_for((int)gemm.size);
     gemm.whole = (Multiplication){factor_of(&gemm.left, gemm.dense->AT(left), shape.i, AT(left_along_sum)),
                                   factor_of(&gemm.right, gemm.dense->AT(right), shape.j, AT(right_along_sum)),

@@ -86,12 +86,12 @@ static void catch_up(Range steps, Range columns, int most_parts)
     enum { WIDE = 192 };
     Range below = {steps.end, lu.copy.height};
     long area = length_of(steps) * length_of(columns) / WORK_PER_OPERATION;
-    int parts = MIN(most_parts, parts_for(area * (lu.copy.height - steps.begin)));
+    int parts = MIN(most_parts, threads_for(area * (lu.copy.height - steps.begin)));
     if (length_of(columns) >= (long)WIDE * parts) {
         team_run(parts, solve_part, &(Update){below, columns, steps, parts});
         return;
     }
-    int solvers = MIN(parts, parts_for(area * length_of(steps)));
+    int solvers = MIN(parts, threads_for(area * length_of(steps)));
     team_run(solvers, solve_part, &(Update){{0, 0}, columns, steps, solvers});
     team_run(parts, subtract_part, &(Update){below, columns, steps, parts});
 }
@@ -141,7 +141,8 @@ static void load_part(void *parts, int part)
         if (!by_columns)
             memcpy(lu.copy.rows[i], lu.lines[i], (size_t)(width * lu.size));
         memset(lu.copy.rows[i] + width * lu.size, -1, (size_t)((lu.copy.width - width) * lu.size)); /* NaNs */
-        check_row(lu.copy.rows[i]);
+        if (has_option(lu.call, AT(skips_zeros))) /* so as to give up early */
+            check_row(lu.copy.rows[i]);
     }
 }
 
@@ -245,7 +246,7 @@ static bool factor_copy(int parts, int copiers)
 bool lu_run(Call *call)
 {
     long area = length_of(lu.shape.i) * length_of(lu.shape.j);
-    int parts = parts_for(area), copiers = parts_for(area / COPIES_PER_OPERATION);
+    int parts = threads_for(area), copiers = threads_for(area / COPIES_PER_OPERATION);
     unsigned flags = _mm_getcsr();
     lu.kernels = dense_kernels_for((int)lu.size);
     lu.fuses = may_fuse(call);

@@ -321,6 +321,44 @@ static void drops_small_multipliers(int n)
         }
 }
 
+#define ABS(x) ((x) < 0 ? -(x) : (x))
+
+static void exchange(int n, REAL *x, REAL *y)
+{
+    for (int j = 0; j < n; j++) {
+        REAL t = x[j];
+        x[j] = y[j];
+        y[j] = t;
+    }
+}
+
+static void add_multiple(int n, REAL factor, const REAL *x, REAL *y)
+{
+    for (int j = 0; j < n; j++)
+        y[j] += factor * x[j];
+}
+
+static void calls_helpers(int n)
+{
+    REAL *x = C[0];
+    for (int k = 0; k < n; k++) { /* kernel */
+        int p = k;
+        for (int i = k + 1; i < n; i++)
+            if (ABS(x[i * n + k]) > ABS(x[p * n + k]))
+                p = i;
+        if (ABS(x[p * n + k]) < 1e-12) {
+            puts("singular");
+            return;
+        }
+        order[k] = p;
+        exchange(n, x + k * n, x + p * n);
+        for (int i = k + 1; i < n; i++) {
+            x[i * n + k] /= x[k * n + k];
+            add_multiple(n - k - 1, -x[i * n + k], &x[k * n + k + 1], &x[i * n + k + 1]);
+        }
+    }
+}
+
 int main(void)
 {
     RUN(right_looking);
@@ -342,5 +380,6 @@ int main(void)
     RUN(divides_last);
     RUN(sums_apart);
     RUN(drops_small_multipliers);
+    RUN(calls_helpers);
     return 0;
 }

@@ -17,7 +17,7 @@ keeps_its_bits() {
     planned "$2" "$file" "${flags[@]}" | diff wanted -
     cc "${flags[@]}" "$file" -o plain -lm
     ./plain >expected
-    lifted lifted gcc "${flags[@]}" -Wall -Werror "$file"
+    lifted lifted gcc "${flags[@]}" -Wall -Werror -Wno-unknown-pragmas "$file"
     agrees ./lifted
     grep -E '"fast": [1-9]' stats | sed -E 's/.*"line": ([0-9]+).*/\1/' | sort -u | comm -23 wanted - | diff /dev/null -
 }

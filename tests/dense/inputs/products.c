@@ -248,6 +248,38 @@ static void vector_transposed(int n)
             C[i][1] = C[i][1] + A[j][i] * B[0][j];
 }
 
+static void sum_outlives(int n)
+{
+    REAL s = 7, t = 5;
+    int i, j = 0, k = 0;
+#pragma scop
+    for (i = 0; i < n; i++) /* kernel */
+        for (j = i + 1; j < n; j++) {
+            s = 0;
+            for (k = 0; k < n; k++) {
+                t = a[i][k] * b[k][j];
+                s += t;
+            }
+            c[i][j] = s;
+        }
+#pragma endscop
+    left_over = (s > 0.5) + 2 * (t > 0) + 4 * (s > 0) + 8 * (i + 400L * (j + 400 * k));
+}
+
+static void counts_signs(int n)
+{
+    int count = 0;
+    for (int i = 0; i < n; i++) /* miss */
+        for (int j = 0; j < n; j++) {
+            REAL s = 0;
+            for (int k = 0; k < n; k++)
+                s += A[i][k] * B[k][j];
+            C[i][j] = s;
+            count += s > 0;
+        }
+    left_over = count;
+}
+
 int main(void)
 {
     RUN(plain);
@@ -273,5 +305,7 @@ int main(void)
     RUN(vector_by_rows);
     RUN(vector_by_columns);
     RUN(vector_transposed);
+    RUN(sum_outlives);
+    RUN(counts_signs);
     return 0;
 }
