@@ -37,7 +37,11 @@ static void open_dense(Writer *writer, const char *name, const char *level)
 /* An inner loop's bounds are read only once the outer loops are known to run. */
 static void write_shape(Writer *writer, const Dense *dense)
 {
+    const Step *loop = dense->model->loop;
     open_dense(writer, "shape", "O1");
+    line(writer, "@j->@work = (%s - %s) / %d;",
+         formula(writer, least_of(writer->kernel->arena, loop->bounds)),
+         formula(writer, wide_sum(writer->kernel->arena, loop->value, 0)), (int)loop->stride);
     if (dense->needs_no_fusion)
         line(writer, "if (@fuses) return;");
     for (int place = 0; place < INDEX_COUNT; place++) {

@@ -270,7 +270,8 @@ typedef enum { RACE_NOT_HELD, RACE_LOST, RACE_WON } RaceResult;
 RaceResult run_race(Call *call, Slot *slots) PRIVATE(run_race);
 void race_resume_original(Call *call, Slot *slots) PRIVATE(race_resume_original);
 
-/* dense/nest.c. The test gives null, or why the original must run. The run fails only before it writes. */
+/* dense/nest.c. The test gives null, or why the original must run, and leaves in `trips` a number that is too
+ * small. The run fails only before it writes. */
 const char *dense_test(Call *call) PRIVATE(dense_test);
 bool dense_run(Call *call) PRIVATE(dense_run);
 void dense_visit_writes(void (*visit)(Range range, void *context), void *context) PRIVATE(dense_visit_writes);

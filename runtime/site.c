@@ -133,6 +133,7 @@ static int run_locked(__splift_site *public, Site *site, Slot *slots)
     call.site = site;
     call.code = public->AT(loop);
     call.plan = NULL;
+    call.trips = 0;
     call.user = user_state();
     site->statistics.calls++;
     const char *why = run_call(&call, slots);
@@ -141,6 +142,8 @@ static int run_locked(__splift_site *public, Site *site, Slot *slots)
     if (call.plan && call.plan->last_use % CALLS_BETWEEN_SWEEPS == 0)
         plans_make_room(sites);
     restore_user_state(call.user);
+    if (why && call.code->AT(dense) && call.trips >= site->least_trips && settings.policy == POLICY_AUTO)
+        publish_least(public, call.trips + 1);
     if (why ? !call.code->AT(dense) : call.awaits_verdict)
         return watch_original(public, slots, !why);
     atomic_flag_clear(&busy);

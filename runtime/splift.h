@@ -167,7 +167,8 @@ enum { __splift_result_line, __splift_table_line, __splift_side_line, __splift_i
 typedef struct {
     int __splift_options;
     long __splift_least;
-    __splift_function *__splift_shape; /* fills `sources`, and sets `result` unless the nest is empty */
+    __splift_function
+        *__splift_shape; /* fills `sources`, `work` with the trips, and `result` unless it is empty */
     __splift_function *__splift_holds; /* sets `result` if no term is skipped; gives the pivots' threshold */
     __splift_function
         *__splift_reach; /* spills each line's class and size; `targets` has three addresses and a count */

@@ -12,7 +12,7 @@ const char *clusters_test(Call *call, Shape shape)
     long work = MIN(length_of(shape.i) * length_of(shape.j), INT32_MAX) * length_of(shape.k);
     parts = parts_for(MIN(work, INT32_MAX) * call->code->AT(weight) / WORK_PER_OPERATION);
     if (parts == 1)
-        return "too little work for a second thread, or there is none";
+        return NEST_TOO_SMALL;
     return nest_is_disjoint(call, shape, NULL) ? NULL : NEST_OVERLAPS;
 }
 

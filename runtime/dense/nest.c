@@ -4,9 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_RANGE = 1 << 30, FIRST_CAPACITY = 256, MAX_SIDE_RANGES = 64, LARGEST_KEPT_SCRATCH = 64 << 20 };
+enum {
+    LONGEST_RANGE = 1 << 30,
+    FIRST_CAPACITY = 256,
+    MOST_SKIPPED_TRIPS = 64,
+    MAX_SIDE_RANGES = 64,
+    LARGEST_KEPT_SCRATCH = 64 << 20
+};
 
-const char NEST_TOO_SMALL[] = "too little work, or a shape that the kernel does not have";
+const char NEST_TOO_SMALL[] = "too little work, too few threads, or a shape that the kernel does not have";
 const char NEST_OVERLAPS[] = "arrays or their rows overlap";
 
 static Buffer workspaces, scratch;
@@ -174,16 +180,24 @@ static bool is_plausible(Range range)
     return range.begin >= 0 && range.begin < range.end && range.end < LONGEST_RANGE;
 }
 
+static const char *test_shape(Call *call, Shape shape)
+{
+    if (!is_plausible(shape.i) || !is_plausible(shape.j) || !is_plausible(shape.k))
+        return NEST_TOO_SMALL;
+    if (has_option(call, AT(in_clusters)))
+        return clusters_test(call, shape);
+    return (has_option(call, AT(eliminates)) ? lu_test : gemm_test)(call, shape);
+}
+
 const char *dense_test(Call *call)
 {
     Shape shape = {{0, 1}, {0, 1}, {0, 1}};
     Job job = {.AT(sources) = &shape.i.begin};
     call->code->AT(dense)->AT(shape)(call->slots, &job);
-    if (!job.AT(result) || !is_plausible(shape.i) || !is_plausible(shape.j) || !is_plausible(shape.k))
-        return NEST_TOO_SMALL;
-    if (has_option(call, AT(in_clusters)))
-        return clusters_test(call, shape);
-    return (has_option(call, AT(eliminates)) ? lu_test : gemm_test)(call, shape);
+    const char *why = job.AT(result) ? test_shape(call, shape)
+                                     : "it is empty, or has a shape or flags that the kernel does not serve";
+    call->trips = why == NEST_TOO_SMALL && job.AT(work) < MOST_SKIPPED_TRIPS ? job.AT(work) : 0;
+    return why;
 }
 
 bool dense_run(Call *call)

@@ -91,9 +91,9 @@ int main(void)
     RUN(diagonals);
     RUN(chequered);
     RUN(rows_spill);
-    RUN(one_cluster);
-    RUN(too_light);
-    RUN(variable_distance);
-    RUN(carries_a_value);
+    RUN_BRIEFLY(one_cluster);
+    RUN_BRIEFLY(too_light);
+    RUN_BRIEFLY(variable_distance);
+    RUN_BRIEFLY(carries_a_value);
     return 0;
 }

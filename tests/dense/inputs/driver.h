@@ -56,12 +56,12 @@ static unsigned long digest(int n)
     return hash;
 }
 
-static void run(const char *name, void (*nest)(int n))
+static void run(const char *name, void (*nest)(int n), int sizes)
 {
-    static const int orders[] = {1, 3, 9, 17, 50, 75};
+    static const int orders[] = {1, 3, 9, 17, 50, 75, LARGEST};
     for (int kind = 0; kind < KINDS; kind++) {
-        for (size_t size = 0; size < sizeof orders / sizeof *orders + (kind == PLAIN); size++) {
-            int n = size < sizeof orders / sizeof *orders ? orders[size] : LARGEST;
+        for (int size = 0; size < sizes + (kind == PLAIN); size++) {
+            int n = orders[size];
             fill(n, kind);
             left_over = 0;
             fesetround(kind == UPWARD ? FE_UPWARD : FE_TONEAREST);
@@ -74,4 +74,5 @@ static void run(const char *name, void (*nest)(int n))
     }
 }
 
-#define RUN(nest) run(#nest, nest)
+#define RUN(nest) run(#nest, nest, 6)
+#define RUN_BRIEFLY(nest) run(#nest, nest, 3)

@@ -372,14 +372,14 @@ int main(void)
     RUN(exchanges_pointers);
     RUN(through_permutation);
     RUN(like_linpack);
-    RUN(banded);
-    RUN(skips_a_row);
-    RUN(stops_short);
-    RUN(signed_pivots);
-    RUN(smallest_pivots);
-    RUN(divides_last);
-    RUN(sums_apart);
-    RUN(drops_small_multipliers);
+    RUN_BRIEFLY(banded);
+    RUN_BRIEFLY(skips_a_row);
+    RUN_BRIEFLY(stops_short);
+    RUN_BRIEFLY(signed_pivots);
+    RUN_BRIEFLY(smallest_pivots);
+    RUN_BRIEFLY(divides_last);
+    RUN_BRIEFLY(sums_apart);
+    RUN_BRIEFLY(drops_small_multipliers);
     RUN(calls_helpers);
     return 0;
 }

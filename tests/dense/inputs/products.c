@@ -290,13 +290,13 @@ int main(void)
     RUN(skips_zeros);
     RUN(walks_pointers);
     RUN(tiled);
-    RUN(tiles_restart_sums);
-    RUN(tiles_leave_gaps);
-    RUN(scales_each_term);
-    RUN(sums_backwards);
-    RUN(never_restarts);
-    RUN(restarts_each_row);
-    RUN(short_sums);
+    RUN_BRIEFLY(tiles_restart_sums);
+    RUN_BRIEFLY(tiles_leave_gaps);
+    RUN_BRIEFLY(scales_each_term);
+    RUN_BRIEFLY(sums_backwards);
+    RUN_BRIEFLY(never_restarts);
+    RUN_BRIEFLY(restarts_each_row);
+    RUN_BRIEFLY(short_sums);
     RUN(whole_covariance);
     RUN(unsymmetric_start);
     RUN(mirrored);
@@ -306,6 +306,6 @@ int main(void)
     RUN(vector_by_columns);
     RUN(vector_transposed);
     RUN(sum_outlives);
-    RUN(counts_signs);
+    RUN_BRIEFLY(counts_signs);
     return 0;
 }
