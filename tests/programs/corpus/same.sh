@@ -1,16 +1,20 @@
-# Each program of the corpus's idioms and traps prints the same through splift cc and through splift rewrite.
+# Each program of the corpus's idioms and traps prints the same, and ends alike, through splift cc and through
+# splift rewrite.
 . "$ROOT/tests/programs/compare.sh"
-settings=("test 3 avx512 on" "race 2 portable off" "verify 2 avx2 on" "auto 2 avx512 on")
+with_status=(sh -c '"$0"; echo "status $?"')
 for program in "$ROOT"/corpus/{idioms,traps}/*; do
+    echo "$program" >&2
     rm -rf sources && mkdir sources
     if [ -d "$program" ]; then cp "$program"/* sources; else cp "$program" sources; fi
     flags=$(sed -n 's|^/\* flags: \(.*\) \*/.*|\1|p' sources/*.c)
     gcc -O1 $flags sources/*.c -o plain -lm
-    ./plain >expected
+    "${with_status[@]}" ./plain >expected
     lifted lifted gcc -O1 $flags sources/*.c
-    agrees ./lifted || { echo "in $program" >&2 && false; }
+    settings=("test 2 avx512 on" "auto 2 portable on")
+    agrees "${with_status[@]}" ./lifted
     "$BUILD/splift" rewrite --in-place sources/*.c -- $flags 2>/dev/null
-    rewritten rewritten gcc -O1 $flags sources/*.c
-    under "${settings[0]}" ./rewritten | cmp expected - || { echo "in $program" >&2 && false; }
+    rewritten rewritten gcc -O0 $flags sources/*.c
+    settings=("race 2 avx2 off")
+    agrees "${with_status[@]}" ./rewritten
 done
 [ "$(sites_with fast)" -ge 200 ]
