@@ -29,6 +29,7 @@ typedef struct {
 enum {
     SCAN_CHECKS_ENROLMENT = 2,
     IS_WRITTEN = 2,
+    IS_PRESENT = 8,
     POPULATE_FOR_READING = 22,
     PROTECTS_UNPOPULATED = 1 << 13,
     PROTECTS_ASYNCHRONOUSLY = 1 << 15
@@ -36,7 +37,7 @@ enum {
 enum { MAX_RUNS = 4, LEAST_DESCRIPTOR = 60, MEMORY_DEVICES = 1, LAST_TERMINAL_DEVICE = 5 };
 
 static struct {
-    bool was_tried, works;
+    bool was_tried, works, overlooks_holes;
     int faults, pagemap;
     pid_t process;
     ino_t faults_inode;
@@ -51,7 +52,9 @@ int pages_written(Range range, Range *runs, int most)
                  .end = (uint64_t)range.end,
                  .runs = (uintptr_t)found,
                  .run_count = (uint64_t)MIN(most, MAX_RUNS),
-                 .required = IS_WRITTEN,
+                 .inverted = tracker.overlooks_holes ? IS_PRESENT : 0,
+                 .required = tracker.overlooks_holes ? 0 : IS_WRITTEN,
+                 .any_of = tracker.overlooks_holes ? IS_WRITTEN | IS_PRESENT : 0,
                  .returned = IS_WRITTEN};
     int count =
         tracker.works && tracker.process == getpid() ? ioctl(tracker.pagemap, SCAN_PAGEMAP, &scan) : -1;
@@ -64,6 +67,8 @@ bool pages_protect(Range range)
 {
     struct uffdio_writeprotect protect = {{(uint64_t)range.begin, (uint64_t)(range.end - range.begin)},
                                           UFFDIO_WRITEPROTECT_MODE_WP};
+    if (tracker.overlooks_holes && !pages_are_readable(range)) /* which makes them all present */
+        return false;
     return range.end <= range.begin || ioctl(tracker.faults, UFFDIO_WRITEPROTECT, &protect) == 0;
 }
 
@@ -96,6 +101,21 @@ static bool passes_self_test(void)
     return passes;
 }
 
+/* Memory that is given back may lose its page table, and the protection with it. A kernel that does not call
+   such a hole written is asked for absent pages too, which is slower. */
+static bool overlooks_holes(void)
+{
+    enum { TABLE = 2 << 20 };
+    char *memory = mmap(NULL, 2L * TABLE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        return true;
+    long begin = ((long)memory + TABLE - 1) & -TABLE;
+    Range hole = {begin, begin + TABLE}, run;
+    bool overlooks = !enrol(hole) || pages_written(hole, &run, 1) != 1;
+    munmap(memory, 2L * TABLE);
+    return overlooks;
+}
+
 /* Out of the way of the numbers that the program's own files would have had, but below 64: growing the table
    of a process with threads takes milliseconds. */
 static int moved_up(int descriptor)
@@ -122,7 +142,9 @@ static void start_tracker(void)
     tracker.faults_inode = inode_of(tracker.faults);
     tracker.works =
         tracker.faults >= 0 && tracker.pagemap >= 0 && ioctl(tracker.faults, UFFDIO_API, &api) == 0;
+    tracker.overlooks_holes = false;
     tracker.works = tracker.works && passes_self_test();
+    tracker.overlooks_holes = tracker.works && overlooks_holes();
 }
 
 /* A device or a ring may pin pages and write to them unseen, and another tracker may hide writes. */
