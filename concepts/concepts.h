@@ -41,7 +41,7 @@ void eliminates_right(void);         /* the pivot's row is subtracted from other
 void eliminates_in_pattern(void);    /* the same through a table of positions, or with no growth */
 void gathers_from_neighbours(void);  /* each result reads one array through several indices */
 void adds_into_several_places(void); /* each iteration adds into one array through several indices */
-void is_shift_invariant(void);       /* a perfect, affine nest reads other elements of an array that it writes */
+void is_shift_invariant(void);       /* an affine nest reads other elements of an array that it writes */
 void is_irregular(void);             /* it stores real numbers, uses an index, and holds no other idiom */
 
 /* The concepts that others are built from. A call of one is an edge of the hierarchy. */

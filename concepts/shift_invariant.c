@@ -1,4 +1,4 @@
-/** SHIFT_INVARIANT: a nest of no other concept whose iterations depend on each other through affine subscripts
+/** SHIFT_INVARIANT: a nest of no other concept whose iterations share elements through affine subscripts
     After Besch and Pohl, the iterations fall into clusters that share nothing. This one has eight. */
 #include "concepts.h"
 

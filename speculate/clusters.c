@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* Where clusters have no end, threads take turns at blocks of them. Clusters that interleave in the innermost
-   loop share cache lines, and pay only if an iteration is heavy. */
+/* Where clusters have no end, threads take turns at blocks of them. Clusters that alternate sooner, or in the
+ * innermost loop, pay only if an iteration is heavy. */
 enum {
     TURN = 128,
     MOST_OWNERS = 1 << 26,
@@ -228,7 +228,7 @@ static bool plan_execution(const Survey *survey)
                       write->array ? write->array : "an array");
     }
     choose_owners(clusters, dense);
-    bool is_fine = dense->split == clusters->loops[clusters->depth - 1];
+    bool is_fine = dense->split == clusters->loops[clusters->depth - 1] || dense->owner_count < TURN;
     if (!dense->split || (is_fine && survey->weight < HEAVY_WEIGHT))
         return refuse(kernel, (Span){0}, "its clusters interleave too finely for so little work");
     dense->real = TYPE_F64;

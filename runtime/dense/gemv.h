@@ -37,7 +37,6 @@ INLINE void add_dot_products(const Multiplication *product, Range k, const Real 
 INLINE void add_lines(Real *restrict y, long length, const Real *x, const Real *const *from, int count,
                       Arithmetic arithmetic)
 {
-#pragma GCC ivdep
     for (long j = 0; j < length; j++) {
         Real sum = y[j];
         for (int line = 0; line < count; line++)

@@ -13,7 +13,7 @@ static void six_clusters(int n)
     int i, j = 0;
     for (i = 2; i < n; i++) /* kernel */
         for (j = 3; j < n; j++)
-            C[i][j] = C[i - 2][j] * 0.5 + C[i][j - 3] * A[i][j];
+            C[i][j] = sin(C[i - 2][j]) + C[i][j - 3] * A[i][j];
     left_over = i * 1000 + j;
 }
 
