@@ -33,10 +33,10 @@ static double noise(int i, int j)
 static Matrix by_rows(GArray *entries, int rows, int columns)
 {
     size_t count = entries->len;
-    const Entry *all = (const Entry *)(void *)entries->data;
+    const Entry *all = &g_array_index(entries, Entry, 0);
     Matrix A = {
         rows, columns, g_new0(int, rows + 2), g_new(int, count), g_new(int, count), g_new(double, count)};
-    g_autofree int *next = g_new0(int, columns + 1), *by_column = g_new(int, count);
+    g_autofree int *next = g_new0(int, columns + 1), *by_column = g_new0(int, count);
     for (size_t k = 0; k < count; k++) {
         next[all[k].column + 1]++;
         A.first[all[k].row + 2]++;

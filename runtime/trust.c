@@ -16,8 +16,13 @@ typedef struct {
     long size, time;
 } Fact;
 
+/* Notes stand in the program's own loops, and must cost next to nothing while no stamp or fact is held. */
 static _Thread_local struct {
     int depth;
+    bool is_keeping_notes;
+} state __attribute__((tls_model("initial-exec")));
+
+static _Thread_local struct {
     long time, horizon; /* nothing is known of what happened before the horizon */
     long forgotten;     /* nor, of facts, before this */
     Write writes[LOGGED];
@@ -34,23 +39,31 @@ static bool holds(Range outer, Range inner)
     return outer.begin <= inner.begin && inner.end <= outer.end;
 }
 
-void __splift_forget(void)
+static void keep_notes(void)
 {
+    if (state.is_keeping_notes)
+        return;
     /* A later thread may get these notes' address, but never their times. */
     static atomic_long threads;
     notes.time = notes.time ? notes.time : ++threads << 40;
     notes.forgotten = notes.horizon = ++notes.time;
+    state.is_keeping_notes = true;
+}
+
+void __splift_forget(void)
+{
+    state.is_keeping_notes = false;
 }
 
 void __splift_doubt(void)
 {
-    if (!notes.depth)
-        __splift_forget();
+    if (!state.depth)
+        state.is_keeping_notes = false;
 }
 
 void __splift_trust(int change)
 {
-    notes.depth += change;
+    state.depth += change;
 }
 
 static void log_write(Range range)
@@ -70,7 +83,7 @@ static void log_write(Range range)
 void trust_note_write(Range range, void *unused)
 {
     (void)unused;
-    if (!notes.time)
+    if (!state.is_keeping_notes)
         return;
     log_write(range);
     for (Fact *fact = notes.facts; fact < notes.facts + FACTS; fact++)
@@ -84,11 +97,13 @@ static Range between(long first, long last, long size)
 
 void __splift_will_write(long first, long last, long size)
 {
-    trust_note_write(between(first, last, size), NULL);
+    if (state.is_keeping_notes)
+        trust_note_write(between(first, last, size), NULL);
 }
 
 void __splift_will_fill(long first, long last, long size, long first_value, long last_value, long count)
 {
+    keep_notes();
     __splift_will_write(first, last, size);
     Fact *oldest = notes.facts;
     for (Fact *fact = notes.facts; fact < notes.facts + FACTS; fact++)
@@ -102,32 +117,35 @@ void __splift_will_fill(long first, long last, long size, long first_value, long
 
 void __splift_will_swap(long a, long b, long size)
 {
+    if (!state.is_keeping_notes)
+        return;
     Range ends[] = {{a, a + size}, {b, b + size}};
     for (Fact *fact = notes.facts; fact < notes.facts + FACTS; fact++) {
         bool is_inside = fact->size == size && holds(fact->range, ends[0]) && holds(fact->range, ends[1]);
         if (!is_inside && (meet(fact->range, ends[0]) || meet(fact->range, ends[1])))
             fact->time = 0;
     }
-    if (notes.time) {
-        log_write(ends[0]);
-        log_write(ends[1]);
-    }
+    log_write(ends[0]);
+    log_write(ends[1]);
 }
 
 /* A handler's longjmp would leave trust on for good. */
 static bool is_trusted(void)
 {
-    return notes.depth && !program_catches_signals(now());
+    return state.depth && !program_catches_signals(now());
 }
 
 Stamp trust_now(void)
 {
-    return is_trusted() ? (Stamp){&notes, notes.time} : (Stamp){0};
+    if (!is_trusted())
+        return (Stamp){0};
+    keep_notes();
+    return (Stamp){&notes, notes.time};
 }
 
 Knowledge trust_knows(Stamp stamp, const Range *ranges, long count)
 {
-    if (!is_trusted() || stamp.thread != &notes || stamp.time < notes.horizon)
+    if (!is_trusted() || !state.is_keeping_notes || stamp.thread != &notes || stamp.time < notes.horizon)
         return NOT_KNOWN;
     for (const Write *write = notes.writes; write < notes.writes + LOGGED; write++)
         for (long i = 0; write->time > stamp.time && i < count; i++)
@@ -138,7 +156,9 @@ Knowledge trust_knows(Stamp stamp, const Range *ranges, long count)
 
 bool trust_knows_distinct(Range indices, long size, Range *values)
 {
-    for (const Fact *fact = notes.facts; is_trusted() && fact < notes.facts + FACTS; fact++) {
+    if (!is_trusted() || !state.is_keeping_notes)
+        return false;
+    for (const Fact *fact = notes.facts; fact < notes.facts + FACTS; fact++) {
         if (fact->time >= notes.forgotten && fact->time && fact->size == size &&
             holds(fact->range, indices)) {
             *values = fact->values;
