@@ -51,6 +51,16 @@ bool verify_save(const Call *call)
     return !kept.failed;
 }
 
+/* The first position from `at` on where the two differ, or `length`. */
+static long next_difference(const char *a, const char *b, long at, long length)
+{
+    enum { STRETCH = 512 };
+    for (; at < length && a[at] == b[at]; at++)
+        while (at % STRETCH == 0 && at + STRETCH < length && memcmp(a + at, b + at, STRETCH + 1) == 0)
+            at += STRETCH;
+    return at;
+}
+
 /* Only bytes that changed are put back, as those between them may be another thread's. */
 void verify_take_back(const Call *call)
 {
@@ -58,9 +68,9 @@ void verify_take_back(const Call *call)
     for (Copy *copy = kept.copies; copy < kept.copies + kept.count; copy++)
         copy_unchecked(copy->after, (const char *)copy->range.begin, copy->range.end - copy->range.begin);
     for (Copy *copy = kept.copies; copy < kept.copies + kept.count; copy++)
-        for (long i = 0; i < copy->range.end - copy->range.begin; i++)
-            if (copy->after[i] != copy->before[i])
-                ((char *)copy->range.begin)[i] = copy->before[i];
+        for (long length = copy->range.end - copy->range.begin, i = 0;
+             (i = next_difference(copy->after, copy->before, i, length)) < length; i++)
+            ((char *)copy->range.begin)[i] = copy->before[i];
 }
 
 /* C fixes neither the sign nor the payload of a NaN. */
@@ -98,8 +108,8 @@ static bool is_in_nan(const char *a, const char *b, long at, long length)
 static long count_differences(const char *a, const char *b, long length)
 {
     long count = 0;
-    for (long at = 0; at < length; at++)
-        count += a[at] != b[at] && !is_in_nan(a, b, at, length);
+    for (long at = 0; (at = next_difference(a, b, at, length)) < length; at++)
+        count += !is_in_nan(a, b, at, length);
     return count;
 }
 
