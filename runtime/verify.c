@@ -12,42 +12,46 @@ typedef struct {
 } Copy;
 
 static struct {
-    Pool pool;
+    Buffer buffer;
     Copy *copies;
     long count;
     bool failed;
     Slot results[MAX_SLOTS];
 } kept;
 
-static void count_range(Range range, void *count)
+typedef struct {
+    size_t copies, bytes;
+} Need;
+
+static void count_range(Range range, void *context)
 {
-    (void)range;
-    ++*(long *)count;
+    Need *need = context;
+    need->copies++;
+    need->bytes += 2 * (size_t)(range.end - range.begin);
 }
 
-static void save_range(Range range, void *unused)
+static void save_range(Range range, void *context)
 {
-    (void)unused;
+    char **room = context;
+    long length = range.end - range.begin;
     Copy *copy = &kept.copies[kept.count++];
-    *copy = (Copy){range, pool_get(&kept.pool, (size_t)(range.end - range.begin)), NULL};
-    copy->after = pool_get(&kept.pool, (size_t)(range.end - range.begin));
+    *copy = (Copy){range, *room, *room + length};
+    *room += 2 * length;
     /* A guarded store may lie where there is no memory. */
-    kept.failed |=
-        !copy->before || !copy->after || !pages_are_readable((Range){range.begin & -PAGE, range.end});
+    kept.failed |= !pages_are_readable((Range){range.begin & -PAGE, range.end});
     if (!kept.failed)
-        copy_unchecked(copy->before, (const char *)range.begin, range.end - range.begin);
+        copy_unchecked(copy->before, (const char *)range.begin, length);
 }
 
 bool verify_save(const Call *call)
 {
-    long count = 0;
-    pool_release(&kept.pool);
-    visit_ranges(call, AT(writes), count_range, &count);
-    kept.copies = pool_get(&kept.pool, (size_t)(count + 1) * sizeof(Copy));
+    Need need = {0};
+    visit_ranges(call, AT(writes), count_range, &need);
+    kept.copies = buffer_reserve(&kept.buffer, need.copies * sizeof(Copy) + need.bytes);
     kept.count = 0;
     kept.failed = !kept.copies || has_trait(call, AT(tail_stores));
     if (!kept.failed)
-        visit_ranges(call, AT(writes), save_range, NULL);
+        visit_ranges(call, AT(writes), save_range, &(char *){(char *)(kept.copies + need.copies)});
     return !kept.failed;
 }
 
@@ -127,5 +131,4 @@ void verify_compare(const Site *site, const Code *code, const Slot *results)
     if (bytes)
         (void)fprintf(stderr, "splift: %s:%d: %s differs from the original loop in %ld bytes\n", site->file,
                       site->line, site->concept, bytes);
-    pool_release(&kept.pool);
 }

@@ -155,6 +155,14 @@ static bool track(const Range *ranges, long count)
     return true;
 }
 
+static bool holds_a_page(const Range *ranges, long count)
+{
+    for (long i = 0; i < count; i++)
+        if (pages_within(ranges[i]).begin < pages_within(ranges[i]).end)
+            return true;
+    return false;
+}
+
 static bool keep_copy(Piece *piece, Range bytes, bool is_tracked)
 {
     Range tracked = is_tracked ? pages_within(bytes) : (Range){bytes.end, bytes.end};
@@ -178,7 +186,7 @@ Watch *watch_new(Range *ranges, long *range_count, bool may_copy)
         return NULL;
     int cancellation; /* the user's loop is no cancellation point, but opening a file is */
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    watch->is_tracked = track(ranges, count);
+    watch->is_tracked = (!may_copy || holds_a_page(ranges, count)) && track(ranges, count);
     pthread_setcancelstate(cancellation, NULL);
     watch->next = watches;
     watches = watch;

@@ -246,7 +246,7 @@ END_TEST
 START_TEST(does_not_read_what_an_old_watch_covers)
 {
     char *memory = fresh_memory();
-    Watch *small = watch_tracked(memory + MARGIN, MARGIN);
+    Watch *small = watch_bytes(memory + MARGIN, MARGIN);
     leave_only_reserved(memory);
     watch_tracked(fresh_memory(), SIZE);
     ck_assert(!watch_is_unchanged(small));
