@@ -88,11 +88,38 @@ static void work(int seat)
     }
 }
 
+static void *pass_gate(void *gate)
+{
+    pthread_mutex_lock(gate);
+    pthread_mutex_unlock(gate);
+    return NULL;
+}
+
+/* OpenMP ends the program if it cannot start a thread, as under a limit on memory or on processes. */
+static bool team_would_start(void)
+{
+    pthread_t threads[MAX_PARTS];
+    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+    cpu_set_t cores;
+    const char *setting = getenv("OMP_NUM_THREADS");
+    long wanted = setting ? strtol(setting, NULL, 10) : 0, started = 0;
+    if (wanted < 1)
+        wanted = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : MAX_PARTS;
+    wanted = MIN(wanted - 1, MAX_PARTS);
+    pthread_mutex_lock(&gate);
+    while (started < wanted && pthread_create(&threads[started], NULL, pass_gate, &gate) == 0)
+        started++;
+    pthread_mutex_unlock(&gate);
+    for (long i = 0; i < started; i++)
+        pthread_join(threads[i], NULL);
+    return started == wanted;
+}
+
 /* The host stands in for the caller, whose core it leaves free. */
 static void *host(void *unused)
 {
     pthread_t self = pthread_self();
-#pragma omp parallel
+#pragma omp parallel if (team_would_start())
     {
         int seat = pthread_equal(pthread_self(), self) ? 0 : ++workers.seats;
 #pragma omp barrier
