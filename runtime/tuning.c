@@ -3,6 +3,8 @@
 #include "runtime/call.h"
 
 enum { REST_PER_LOSS = 40, SAMPLES = 3, FIRST_REVIEW = 16, LONGEST_REST = 1 << 20 };
+/* A new copy takes many calls to push the program's own matrix out of the last-level cache. */
+enum { FIRST_PACKED_SAMPLES = 16, LATER_PACKED_SAMPLES = 6 };
 static const double CLEARLY = 0.9, CLEAR_WIN = 0.6;
 
 /* Operations that take about as long as a fork and a join. */
@@ -103,7 +105,7 @@ static void review(Tuning *tuning, Way best)
     for (Way way = WAY_ORIGINAL; way < WAY_COUNT; way++)
         if (way != best && tuning->samples[way] >= (way == WAY_ORIGINAL ? 0 : SAMPLES) &&
             (way >= WAY_PACKED || best == WAY_ORIGINAL || tuning->best[best] > CLEAR_WIN * tuning->best[way]))
-            tuning->owed[way] = way == WAY_ORIGINAL ? 1 : 2;
+            tuning->owed[way] = way == WAY_ORIGINAL ? 1 : way == WAY_PACKED ? LATER_PACKED_SAMPLES : 2;
 }
 
 Way choose_way(Call *call)
@@ -117,7 +119,7 @@ Way choose_way(Call *call)
         tuning->samples[WAY_SCHEDULED] = SAMPLES;
         tuning->owed[WAY_SCHEDULED] = 0;
     }
-    if (tuning->samples[last] < SAMPLES)
+    if (tuning->samples[last] < (last == WAY_PACKED ? FIRST_PACKED_SAMPLES : SAMPLES))
         return last;
     for (Way way = WAY_ORIGINAL; way < WAY_COUNT; way++) {
         if (!is_open(call, way, last))
