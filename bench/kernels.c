@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SERIAL, LIFTED, OMP, FIRST_PEER, CONTENDERS = FIRST_PEER + 3, WARM_UP_CALLS = 12, ROUNDS = 5 };
+enum { SERIAL, LIFTED, OMP, FIRST_PEER, CONTENDERS = FIRST_PEER + 3, WARM_UP_CALLS = 80, ROUNDS = 5 };
 
 static const char *const family_names[] = {"gather", "scatter", "symmetric", "triplets", "solve", "CG"};
 static const Peer *const peers[CONTENDERS - FIRST_PEER] = {&rsb_peer,
