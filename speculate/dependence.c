@@ -235,6 +235,18 @@ static bool decides_on_data(const Kernel *kernel)
     return false;
 }
 
+/* The survey runs before the test for overlap. If the loop's stores change a guard under another name, it
+   would take a branch that the loop does not, and follow indices that need not be valid there. */
+static void refuse_unsafe_survey(Kernel *kernel)
+{
+    if (!(kernel->traits & __splift_writes_memory) || !decides_on_data(kernel))
+        return;
+    FOR_ITEMS (const Access, access, kernel->accesses)
+        if (access->flags & __splift_pattern && !(access->flags & __splift_affine))
+            refuse(kernel, kernel->loop->span,
+                   "it follows indices under a test of data that its stores might change");
+}
+
 static void find_survey_traits(Kernel *kernel)
 {
     bool stores_structure = false, has_bound_in_memory = false, writes_variable = false;
@@ -305,6 +317,7 @@ bool derive_obligations(Kernel *kernel, const Operand *matrix)
         if (kernel->order == __splift_owned && is_flat)
             mark_plain_scatter(kernel);
         find_survey_traits(kernel);
+        refuse_unsafe_survey(kernel);
     }
     for (guint i = 0; i < kernel->accesses->len; i++)
         ((Access *)kernel->accesses->pdata[i])->number = (int)i;

@@ -9,3 +9,8 @@ for name in flags long_jump abandoned_proof threads pitfalls; do
     [ "$(sites_with fast)" -ge 1 ]
 done
 [ "$(sites_with calls)" -ge 12 ]
+
+gcc -O2 "$inputs/changed_guard.c" -o plain
+./plain >expected
+lifted changed_guard gcc -O2 "$inputs/changed_guard.c"
+agrees ./changed_guard
