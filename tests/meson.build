@@ -1,5 +1,6 @@
 check = dependency('check', include_type: 'system', required: get_option('tests'))
 if check.found()
+  check = declare_dependency(dependencies: check, include_directories: '..')
   subdir('cli')
   subdir('recognizer')
   subdir('speculate')

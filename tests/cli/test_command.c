@@ -1,5 +1,6 @@
 /* How the wrapper reads a compiler's command line. */
 #include "cli/command.h"
+#include "tests/run_suite.h"
 
 #include <check.h>
 
@@ -46,7 +47,5 @@ int main(void)
     tcase_add_loop_test(tests, words_get_their_roles, 0, G_N_ELEMENTS(cases));
     Suite *suite = suite_create("command");
     suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    return srunner_ntests_failed(runner) != 0;
+    return run_suite(suite);
 }

@@ -1,4 +1,6 @@
 /* Runs each shell script of a folder as one test, in an empty folder of its own and after prelude.sh. */
+#include "tests/run_suite.h"
+
 #include <check.h>
 #include <glib.h>
 #include <stdio.h>
@@ -33,7 +35,5 @@ int main(int argc, char **argv)
     tcase_set_timeout(tests, 300);
     Suite *suite = suite_create(argv[1]);
     suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    return srunner_ntests_failed(runner) != 0;
+    return run_suite(suite);
 }

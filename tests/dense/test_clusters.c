@@ -1,5 +1,6 @@
 /* The clusters' algebra, against the paper's example and against a union-find over actual accesses. */
 #include "speculate/clusters.h"
+#include "tests/run_suite.h"
 
 #include <check.h>
 
@@ -129,9 +130,5 @@ int main(void)
     tcase_add_loop_test(tests, clusters_agree_with_union_find, 0, NESTS);
     Suite *suite = suite_create("clusters");
     suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failures = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failures != 0;
+    return run_suite(suite);
 }

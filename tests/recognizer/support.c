@@ -1,4 +1,5 @@
 #include "tests/recognizer/support.h"
+#include "tests/run_suite.h"
 
 #include <string.h>
 
@@ -69,9 +70,5 @@ int run_tests(const char *name, TCase *tests)
     tcase_set_timeout(tests, 240);
     Suite *suite = suite_create(name);
     suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed != 0;
+    return run_suite(suite);
 }

@@ -1,4 +1,5 @@
 #include "tests/runtime/support.h"
+#include "tests/run_suite.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -41,7 +42,5 @@ int main(int argc, char **argv)
     add_tests(tests);
     Suite *suite = suite_create(argv[0]);
     suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    return srunner_ntests_failed(runner) != 0;
+    return run_suite(suite);
 }

@@ -1,5 +1,6 @@
 /* The minimum cut against an exhaustive search, on seeded random graphs. */
 #include "speculate/cut.h"
+#include "tests/run_suite.h"
 
 #include <check.h>
 #include <math.h>
@@ -68,9 +69,5 @@ int main(void)
     TCase *graphs = tcase_create("random graphs");
     tcase_add_loop_test(graphs, costs_what_an_exhaustive_search_finds, 0, GRAPHS);
     suite_add_tcase(suite, graphs);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_NORMAL);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed != 0;
+    return run_suite(suite);
 }
