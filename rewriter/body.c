@@ -28,12 +28,12 @@ static void check_bounds_survive(const Body *body, const Access *store)
 static void guard_indices(const Body *body, const Use *use)
 {
     int k = 2 * use->access->number;
-    if (use->writes && is_structure_write(use->access))
+    if (use->writes && use->access->is_guarded)
         line(body->writer,
              "if (@a < @sources[%d]) @sources[%d] = @a; if (@a > @sources[%d]) @sources[%d] = @a;", k, k,
              k + 1, k + 1);
     FOR_ITEMS (const Access, store, body->kernel->accesses)
-        if (use->access->flags & __splift_pattern && is_structure_write(store))
+        if (use->access->steers && store->is_guarded)
             line(body->writer,
                  "if (@a + %d > @sources[%d] && @a - %d < @sources[%d]) { @j->@flag |= @hazard; return; }",
                  type_size(use->access->type), 2 * store->number, type_size(store->type),
@@ -55,8 +55,7 @@ static void survey_use(const Body *body, const Use *use)
     if (use->writes && !type_is_floating(use->access->type) &&
         body->kernel->traits & __splift_surveys_in_order)
         check_bounds_survive(body, use->access);
-    if (body->kernel->guards_indices)
-        guard_indices(body, use);
+    guard_indices(body, use);
     if (body->kernel->is_traced && g_hash_table_contains(body->kernel->trace.uses, use))
         line(writer, "@events++;");
 }

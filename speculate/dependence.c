@@ -148,24 +148,31 @@ static void slice_surveyed_uses(Kernel *kernel, Slicer *slicer)
     }
 }
 
-bool is_structure_write(const Access *access)
+static bool is_structure_write(const Access *access)
 {
     return is_array_write(access) && !type_is_floating(access->type);
 }
 
-/* An index that the loop has yet to store, under another name, may be anything while the survey runs. A
-   survey that follows indices must therefore see those stores, in order, and stop short of such a one. */
+/* An index that the loop has yet to store, under another name, may be anything while the survey runs, and so
+   may a real that decides whether an index is followed. The survey must therefore see those stores, in order,
+   and stop short of such a load. */
 static void guard_indices(Kernel *kernel, Slicer *slicer)
 {
-    bool follows_indices = kernel->traits & __splift_nested;
-    FOR_ITEMS (const Access, access, kernel->accesses)
-        follows_indices |= access->flags & __splift_pattern && !(access->flags & __splift_affine);
+    bool follows_indices = kernel->traits & __splift_nested, is_steered_by_reals = false;
+    FOR_ITEMS (const Access, access, kernel->accesses) {
+        follows_indices |= access->steers && !(access->flags & __splift_affine);
+        is_steered_by_reals |= access->steers && type_is_floating(access->type);
+    }
     FOR_ITEMS (Access, access, kernel->accesses) {
-        if (follows_indices && is_structure_write(access)) {
-            access->flags |= __splift_surveyed;
-            kernel->traits |= __splift_surveys_in_order;
-            kernel->guards_indices = true;
-        }
+        bool may_steer =
+            access->flags & __splift_writes && type_is_floating(access->type) && is_steered_by_reals;
+        if (may_steer && !is_array_write(access))
+            refuse(kernel, kernel->loop->span, "it decides by data that may lie in a variable that it sets");
+        access->is_guarded =
+            may_steer || ((follows_indices || is_steered_by_reals) && is_structure_write(access));
+        access->flags |=
+            access->is_guarded || (access->steers && is_steered_by_reals) ? __splift_surveyed : 0;
+        kernel->traits |= access->is_guarded ? __splift_surveys_in_order : 0;
     }
     slice_surveyed_uses(kernel, slicer);
 }
@@ -233,18 +240,6 @@ static bool decides_on_data(const Kernel *kernel)
             dependence_of(kernel, stmt, stmt->value) != ON_STRUCTURE)
             return true;
     return false;
-}
-
-/* The survey runs before the test for overlap. If the loop's stores change a guard under another name, it
-   would take a branch that the loop does not, and follow indices that need not be valid there. */
-static void refuse_unsafe_survey(Kernel *kernel)
-{
-    if (!(kernel->traits & __splift_writes_memory) || !decides_on_data(kernel))
-        return;
-    FOR_ITEMS (const Access, access, kernel->accesses)
-        if (access->flags & __splift_pattern && !(access->flags & __splift_affine))
-            refuse(kernel, kernel->loop->span,
-                   "it follows indices under a test of data that its stores might change");
 }
 
 static void find_survey_traits(Kernel *kernel)
@@ -317,7 +312,6 @@ bool derive_obligations(Kernel *kernel, const Operand *matrix)
         if (kernel->order == __splift_owned && is_flat)
             mark_plain_scatter(kernel);
         find_survey_traits(kernel);
-        refuse_unsafe_survey(kernel);
     }
     for (guint i = 0; i < kernel->accesses->len; i++)
         ((Access *)kernel->accesses->pdata[i])->number = (int)i;

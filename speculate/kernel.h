@@ -13,6 +13,8 @@ typedef struct {
     Type type;
     unsigned flags; /* as in runtime/splift.h */
     int group, number;
+    bool steers;     /* the survey's course depends on what it loads */
+    bool is_guarded; /* the survey stops short of loading what this has yet to store */
     const char *name;
     Span where;
 } Access;
@@ -97,7 +99,7 @@ struct Kernel {
         *counter; /* closed; `goes_on` and `counter` are the exit's test and its moving side */
     int64_t counter_step;
     int order, traits, weight, group_count, slot_count, sum_count, term_count, late_count;
-    bool is_surveyed, is_traced, guards_indices, may_fuse;
+    bool is_surveyed, is_traced, may_fuse;
     bool is_announced; /* a proof relies on the runtime hearing of its writes */
     Slice survey, trace, list, start, finish;
     int product;
@@ -138,7 +140,6 @@ bool find_search(Kernel *kernel, const GPtrArray *carried);
 
 /* dependence.c */
 bool derive_obligations(Kernel *kernel, const Operand *matrix);
-bool is_structure_write(const Access *access); /* to an array of integers or pointers */
 bool is_bound_in_memory(const Access *access);
 Dependence dependence_of(const Kernel *kernel, const Stmt *stmt, const Expr *expr);
 

@@ -162,6 +162,7 @@ static void need_expr(Slicer *slicer, Stmt *stmt, const Expr *expr, Need need)
         need_scalar(slicer, g_hash_table_lookup(kernel->address_of, expr->var), need);
     } else if (expr->kind == EX_LOAD) {
         Access *access = access_of(kernel, stmt, expr);
+        access->steers |= slicer->mark && need != AS_BASE;
         if (need == AS_STRUCTURE && slicer->mark && !(access->flags & __splift_pattern))
             access->flags |= slicer->mark | __splift_strict | __splift_surveyed;
         slice_compute(slicer, stmt, NULL);

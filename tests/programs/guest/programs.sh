@@ -13,4 +13,6 @@ done
 gcc -O2 "$inputs/changed_guard.c" -o plain
 ./plain >expected
 lifted changed_guard gcc -O2 "$inputs/changed_guard.c"
+: >stats
 agrees ./changed_guard
+[ "$(sites_with fast)" -ge 1 ]
