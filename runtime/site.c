@@ -1,5 +1,5 @@
 /* The way in. One thread at a time is inside the runtime; any other runs its original loop. */
-#include "runtime/call.h"
+#include "runtime/backend.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -10,6 +10,8 @@
 enum { LEAST_FLAT_TRIPS = 600, LEAST_NESTED_TRIPS = 2 };
 enum { CALLS_BETWEEN_SWEEPS = 64, USUAL_SLOTS = 12 };
 static const double LEAST_SECONDS = 1.5e-6;
+
+const Backend *backend;
 
 static atomic_flag busy = ATOMIC_FLAG_INIT;
 static Site *sites;
@@ -136,7 +138,7 @@ static int run_locked(__splift_site *public, Site *site, Slot *slots)
     call.trips = 0;
     call.user = user_state();
     site->statistics.calls++;
-    const char *why = run_call(&call, slots);
+    const char *why = backend && backend->run(&call, slots) ? NULL : run_call(&call, slots);
     site->statistics.why = why ? why : site->statistics.why;
     site->statistics.seconds += settings.statistics ? now() - start : 0;
     if (call.plan && call.plan->last_use % CALLS_BETWEEN_SWEEPS == 0)
@@ -166,6 +168,8 @@ int __splift_run(__splift_site *public, Slot *slots)
     }
     if (site && settings.statistics)
         site->statistics.declined++;
+    if (backend)
+        backend->settle();
     __splift_forget();
     return run_original(code, slots);
 }

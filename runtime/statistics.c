@@ -1,5 +1,5 @@
 /* Appends one JSON line for each site that ran to the file that SPLIFT_STATS names. */
-#include "runtime/call.h"
+#include "runtime/backend.h"
 
 #include <stdio.h>
 
@@ -24,9 +24,10 @@ static void put_site(FILE *out, const Site *site)
     (void)fprintf(out,
                   ", \"calls\": %ld, \"fast\": %ld, \"original\": %ld, \"packed\": %ld, \"tests\": %ld, "
                   "\"inspections\": %ld, \"races\": %ld, "
-                  "\"races_won\": %ld, \"where\": \"threads\", \"seconds\": %ld.%09ld",
+                  "\"races_won\": %ld, \"away\": %ld, \"where\": \"%s\", \"seconds\": %ld.%09ld",
                   calls, counts->fast, calls - counts->fast, counts->packed, counts->tests,
-                  counts->inspections, counts->races, counts->races_won, nanoseconds / 1000000000,
+                  counts->inspections, counts->races, counts->races_won, counts->away,
+                  counts->away ? backend->name : "threads", nanoseconds / 1000000000,
                   nanoseconds % 1000000000);
     if (counts->why)
         put_string(out, "why", counts->why);

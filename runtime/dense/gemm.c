@@ -1,4 +1,5 @@
 /* GEMV, GEMM and SYRK: the user's start values, the tiled product, and the user's finish. */
+#include "runtime/backend.h"
 #include "runtime/dense/dense.h"
 
 #include <string.h>
@@ -210,11 +211,27 @@ static void divide(int parts, bool splits_rows)
     }
 }
 
-static void run_phases(int parts, int phases)
+static void run_on_team(int parts, int phases)
 {
     bool is_narrow = gemm.whole.j.end < MIN(gemm.whole.i.end, 2 * gemm.kernels->tile_width * parts);
     divide(parts, is_narrow || phases & MIRRORS);
     team_run(parts, run_part, &phases);
+}
+
+static void multiply_at_home(void *parts)
+{
+    run_on_team(*(const int *)parts, MULTIPLIES);
+}
+
+static void run_phases(int parts, int phases)
+{
+    if (!backend || !(phases & MULTIPLIES) || length_of(gemm.whole.i) == 1) {
+        run_on_team(parts, phases);
+        return;
+    }
+    run_on_team(parts, phases & STARTS);
+    backend->multiply(gemm.call, &gemm.whole, multiply_at_home, &parts);
+    run_on_team(parts, phases & FINISHES);
 }
 
 static bool sums_are_symmetric(void)
