@@ -8,8 +8,12 @@ add_project_arguments('-D_GNU_SOURCE', '-Wmissing-prototypes', '-Wshadow', '-Wno
 root = include_directories('.')
 glib = dependency('glib-2.0', version: '>=2.70', include_type: 'system')
 jansson = dependency('jansson', include_type: 'system')
+mpi = dependency('ompi-c', include_type: 'system', required: get_option('mpi'))
 
 subdir('runtime')
+if mpi.found()
+  subdir('runtime/mpi')
+endif
 subdir('recognizer')
 subdir('speculate')
 subdir('rewriter')

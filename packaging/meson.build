@@ -3,6 +3,10 @@ install_man('splift.1')
 install_data('splift.bash', rename: 'splift', install_dir: get_option('datadir') / 'bash-completion/completions')
 
 import('pkgconfig').generate(libsplift, name: 'splift', description: 'Runtime for code rewritten by splift')
+if mpi.found()
+  import('pkgconfig').generate(libsplift_mpi_shared, name: 'splift-mpi', requires: 'ompi-c',
+                               description: 'Sparse and dense matrices on Open MPI')
+endif
 
 cmake_folder = get_option('libdir') / 'cmake/splift'
 to_prefix = ''

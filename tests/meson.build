@@ -7,6 +7,9 @@ if check.found()
   subdir('runtime')
   subdir('programs')
   subdir('dense')
+  if mpi.found()
+    subdir('mpi')
+  endif
 endif
 if get_option('fuzzers')
   subdir('fuzz')

@@ -1,0 +1,115 @@
+/* libsplift-mpi: sparse and dense matrices that are spread over the ranks of a communicator.
+
+   Indices count from zero. A function is collective unless it says "local": every rank calls it, from one
+   thread, between MPI_Init and MPI_Finalize. A status is the same on all ranks. After a failure the inputs
+   are intact and a new object is null. No argument is kept, and null may be freed. */
+#ifndef SPLIFT_MPI_H
+#define SPLIFT_MPI_H
+
+#include <mpi.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum {
+    SPLIFT_OK,
+    SPLIFT_INVALID,    /* an argument */
+    SPLIFT_NO_MEMORY,  /* also where a rank would hold 2^29 rows or elements */
+    SPLIFT_FILE_ERROR, /* it cannot be opened, read or written */
+    SPLIFT_MALFORMED,  /* a file's contents */
+    SPLIFT_NOT_SQUARE,
+    SPLIFT_SINGULAR
+} splift_status;
+
+/* Local. One line about the last failure, the same on all ranks. */
+const char *splift_message(void);
+
+typedef enum {
+    SPLIFT_IN_ORDER, /* the bits of the sequential loop, on any number of ranks */
+    SPLIFT_ANY_ORDER
+} splift_order;
+
+/* The indices first + k * stride, for k from 0 up to count. */
+typedef struct {
+    int64_t first, count, stride;
+} splift_span;
+
+/* ---- Vectors ----
+   A distributed vector is a layout and, on each rank, a plain array of the elements in that rank's span. */
+
+typedef struct splift_layout splift_layout;
+
+/* Each rank holds `count` consecutive elements, after those of the rank before it. */
+splift_status splift_layout_new(MPI_Comm comm, int64_t count, splift_layout **layout);
+void splift_layout_free(splift_layout *layout);
+
+/* Local. */
+int64_t splift_layout_length(const splift_layout *layout);
+splift_span splift_layout_span(const splift_layout *layout);
+int splift_layout_owner(const splift_layout *layout, int64_t index); /* -1 outside the vector */
+
+/* ---- Sparse matrices ---- */
+
+typedef enum {
+    SPLIFT_MRD,         /* rectangles with equal numbers of entries, as compressed rows */
+    SPLIFT_MRD_COLUMNS, /* the same, as compressed columns */
+    SPLIFT_BRS,         /* entry (i, j) at (i mod P, j mod Q), as compressed rows */
+    SPLIFT_BCS          /* the same, as compressed columns */
+} splift_scheme;
+
+/* Place (p, q) of the P x Q mesh is rank p * Q + q. A side of zero takes the remaining ranks. If both are
+   zero, each compressed row or column stays whole. */
+typedef struct {
+    splift_scheme scheme;
+    int mesh_rows, mesh_columns;
+} splift_distribution;
+
+typedef struct splift_matrix splift_matrix;
+
+/* One rank's region of a matrix. Its line l is the l-th of `rows`, or of `columns` if `by_columns`, and has
+   the entries from starts[l] up to starts[l + 1]. Their indices are those of the whole matrix. They ascend
+   strictly, unless splift_matrix_from_rows was given rows that do not. */
+typedef struct {
+    splift_span rows, columns;
+    bool by_columns;
+    const int64_t *starts, *indices;
+    const double *values;
+} splift_part;
+
+/* Any rank gives any entries. Repeated ones are added, rank after rank, and zeros are kept. */
+splift_status splift_matrix_from_entries(MPI_Comm comm, int64_t height, int64_t width, int64_t count,
+                                         const int64_t *rows, const int64_t *columns, const double *values,
+                                         splift_distribution distribution, splift_matrix **matrix);
+
+/* Each rank gives `count` compressed rows, which follow those of the rank before it. Unsorted and repeated
+   entries stay as they are, so that products add them as a loop over these arrays would. */
+splift_status splift_matrix_from_rows(MPI_Comm comm, int64_t count, int64_t width, const int64_t *starts,
+                                      const int64_t *columns, const double *values,
+                                      splift_distribution distribution, splift_matrix **matrix);
+
+/* Reads a Matrix Market file, as splift_matrix_from_entries would its entries, or the binary form. */
+splift_status splift_matrix_read(MPI_Comm comm, const char *path, splift_distribution distribution,
+                                 splift_matrix **matrix);
+
+splift_status splift_matrix_redistribute(const splift_matrix *from, splift_distribution distribution,
+                                         splift_matrix **matrix);
+void splift_matrix_free(splift_matrix *matrix);
+
+/* New values on the same pattern, in the order of this rank's part. */
+void splift_matrix_set_values(splift_matrix *matrix, const double *values);
+
+/* Local. What they give lives as long as the matrix. In y = A x, y has the layout of A's rows and x that of
+   its columns. For a square matrix these are the same. */
+const splift_layout *splift_matrix_rows(const splift_matrix *matrix);
+const splift_layout *splift_matrix_columns(const splift_matrix *matrix);
+splift_distribution splift_matrix_distribution(const splift_matrix *matrix); /* with both sides filled in */
+splift_part splift_matrix_part(const splift_matrix *matrix);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

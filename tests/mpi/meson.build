@@ -1,0 +1,12 @@
+on_ranks = find_program('on-ranks')
+check_on_ranks = declare_dependency(
+    link_with: static_library('on-ranks', 'on_ranks.c', dependencies: [check, splift_mpi]),
+    compile_args: '-ffp-contract=off', dependencies: [check, splift_mpi])
+
+foreach name, counts : {'vectors': [1, 2, 4, 6]}
+  program = executable('test_' + name, 'test_' + name + '.c', dependencies: check_on_ranks)
+  foreach count : counts
+    test('mpi @0@ on @1@'.format(name, count), on_ranks, args: [count.to_string(), program], suite: 'mpi',
+         timeout: 120)
+  endforeach
+endforeach
