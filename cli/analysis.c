@@ -54,6 +54,7 @@ static PlanOptions plan_options(const Options *options, char *const *flags)
     return (PlanOptions){
         .reassociate = options->reassociate || is_free,
         .never_fuses = g_strcmp0(contraction, "-ffp-contract=off") == 0,
+        .is_unsparing = options->only != NULL,
         .has_openmp = (openmp && !g_str_has_prefix(openmp, "-fno-")) || last_flag(flags, "-fopenmp-simd"),
         .measured_calls = options->profile ? measured_calls : NULL,
         .context = (void *)options->profile,

@@ -20,12 +20,19 @@ enum { MAX_DEPTH = 4 };
     "--coverage -coverage -fprofile-arcs -ftest-coverage -fprofile-*generate* -fprofile-*use* "              \
     "-fauto-profile* -gsplit-dwarf* -save-temps* --save-temps*"
 
+/* Under these, a check of the syntax cannot stand for the original: they write on the side, or make every
+   warning of the optimiser decide the status. */
+#define WHOLE_RUN_FLAGS "-Werror -Wl,*[Mm]ap* -Wl,*-M* -Wl,*dependency-file* -Xlinker"
+#define CHECKED_NOISE "-M[DMPFTQ]* -Wp,-M* -pedantic* -Werror=*"
+
 typedef struct {
     Arena *arena;
     const Home *home;
     GPtrArray *own_options; /* for the analyser */
     const Command *command;
     char **flags;
+    char **original;      /* the user's command */
+    bool spares_original; /* which then runs only if the compiler has something to say */
 } Wrapper;
 
 /* The wrapper is silent, as build systems read what a compiler prints. */
@@ -44,6 +51,11 @@ static char *shared_name(Arena *arena, int file)
 {
     fcntl(file, F_SETFD, 0);
     return arena_printf(arena, "/dev/fd/%d", file);
+}
+
+static bool is_empty(int file)
+{
+    return lseek(file, 0, SEEK_END) == 0;
 }
 
 static const Source *preprocess_with_header(const Wrapper *wrapper, const char *path)
@@ -77,7 +89,7 @@ static const char *run_analyser(const Wrapper *wrapper, const Source *source)
     if (WIFEXITED(status) && WEXITSTATUS(status) == 2 && wrapper->own_options->len)
         g_printerr("%s\nsplift: warning: %s is compiled as it is\n", message, source->path);
     log_line(source->path, *message ? message : "the analyser failed");
-    return status == 0 && lseek(output, 0, SEEK_END) > 0 ? shared_name(arena, output) : NULL;
+    return status == 0 && !is_empty(output) ? shared_name(arena, output) : NULL;
 }
 
 static const char *lift(const Wrapper *wrapper, const char *path)
@@ -114,18 +126,23 @@ static GPtrArray *second_command(const Wrapper *wrapper, GHashTable *edited, con
     words_add(words, (const char *const *)wrapper->command->compiler);
     FOR_ITEMS (const Argument, argument, wrapper->command->arguments) {
         const char *text = g_hash_table_lookup(edited, argument);
-        if (argument->kind & (ARG_NOISE | ARG_OUTPUT) ||
+        if (g_str_has_prefix(argument->word, "-Werror="))
+            WORDS_ADD(words, arena_printf(wrapper->arena, "-W%s", strchr(argument->word, '=') + 1));
+        if (argument->kind & (ARG_NOISE | ARG_OUTPUT | ARG_LANGUAGE) ||
             (only && argument != only && argument->kind & (ARG_SOURCE | ARG_INPUT | ARG_PREPROCESSOR)))
             continue;
         /* clang would name the unit after the edited text in its debugging information. */
         if (text)
             WORDS_ADD(words, arena_printf(wrapper->arena, "-fdebug-prefix-map=%s=%s", text, argument->word),
-                      "-x", "cpp-output", text, "-x", argument->language ? argument->language : "none");
+                      "-x", "cpp-output", text);
+        else if (argument->kind & (ARG_SOURCE | ARG_INPUT))
+            WORDS_ADD(words, "-x", argument->language ? argument->language : "none", argument->word);
         else
             argument_add(words, argument);
     }
+    WORDS_ADD(words, wrapper->spares_original ? NULL : "-w");
     /* clang would expand `linux` and `unix` once more. */
-    WORDS_ADD(words, "-w", only ? "-undef" : NULL);
+    WORDS_ADD(words, only ? "-undef" : NULL);
     if (!wrapper->command->stage)
         link_add_runtime(words, wrapper->command, wrapper->home->archive);
     return words;
@@ -133,6 +150,7 @@ static GPtrArray *second_command(const Wrapper *wrapper, GHashTable *edited, con
 
 typedef struct {
     const char *temporary, *output;
+    bool is_silent;
 } Replacement;
 
 /* Runs the second command, whose result waits beside the output. */
@@ -148,7 +166,7 @@ static void build_replacement(const Wrapper *wrapper, GPtrArray *words, const ch
     int messages = memory_file(arena);
     WORDS_ADD(words, "-o", temporary);
     if (process_wait(process_start(words_end(words), NULL, messages, messages, NULL)) == 0) {
-        g_ptr_array_add(replacements, NEW(arena, Replacement, temporary, output));
+        g_ptr_array_add(replacements, NEW(arena, Replacement, temporary, output, is_empty(messages)));
         return;
     }
     g_unlink(temporary);
@@ -156,20 +174,49 @@ static void build_replacement(const Wrapper *wrapper, GPtrArray *words, const ch
                                   memory_file_text(arena, messages, NULL)));
 }
 
-/* Returns the status of the user's command. Objects are built while it runs; a second link must wait for it,
- * as both may write a map. */
+static pid_t start_original(const Wrapper *wrapper)
+{
+    g_autoptr(GError) error = NULL;
+    pid_t compiler = process_start(wrapper->original, NULL, INHERITED, INHERITED, &error);
+    if (error)
+        g_printerr("%s\n", error->message);
+    return compiler;
+}
+
+/* It writes the dependency file, and finds the warnings that only the text as written can give. */
+static pid_t start_syntax_check(const Wrapper *wrapper, int messages)
+{
+    const Command *command = wrapper->command;
+    GPtrArray *words = arena_list(wrapper->arena);
+    words_add(words, (const char *const *)command->compiler);
+    FOR_ITEMS (const Argument, argument, command->arguments)
+        if (!(argument->kind & (ARG_INPUT | ARG_LINKER)))
+            argument_add(words, argument);
+    WORDS_ADD(words, "-fsyntax-only", "-Wno-unused-command-line-argument");
+    return process_start(words_end(words), NULL, messages, messages, NULL);
+}
+
+/* Returns the status of the user's command, which is `compiler` unless it is spared. Objects are built while
+   it runs; a second link must wait for it, as both may write a map. */
 static int replace_outputs(const Wrapper *wrapper, GHashTable *edited, pid_t compiler)
 {
     const Command *command = wrapper->command;
+    int messages = memory_file(wrapper->arena);
+    if (wrapper->spares_original)
+        compiler = start_syntax_check(wrapper, messages);
     GPtrArray *replacements = arena_list(wrapper->arena);
     FOR_ITEMS (const Argument, argument, command->arguments)
         if (command->stage && g_hash_table_contains(edited, argument))
             build_replacement(wrapper, second_command(wrapper, edited, argument),
                               output_of(wrapper, argument), replacements);
     int status = process_wait(compiler);
-    if (!command->stage && status == 0)
+    if (!command->stage && (status == 0 || wrapper->spares_original))
         build_replacement(wrapper, second_command(wrapper, edited, NULL), output_of(wrapper, NULL),
                           replacements);
+    bool is_silent = status == 0 && is_empty(messages) && replacements->len &&
+                     ((const Replacement *)replacements->pdata[0])->is_silent;
+    if (wrapper->spares_original && !is_silent)
+        status = process_wait(start_original(wrapper));
     FOR_ITEMS (const Replacement, replacement, replacements)
         if (status != 0 || g_rename(replacement->temporary, replacement->output) != 0)
             g_unlink(replacement->temporary);
@@ -196,20 +243,42 @@ static bool can_repeat(const Command *command)
     return true;
 }
 
-static int compile(const Wrapper *wrapper, char **original)
+/* Only a command with one result, and with no file on the side but an object's dependencies. */
+static bool can_spare_original(const Command *command)
 {
-    g_autoptr(GError) error = NULL;
-    pid_t compiler = process_start(original, NULL, INHERITED, INHERITED, &error);
+    int inputs = 0;
+    FOR_ITEMS (const Argument, argument, command->arguments) {
+        inputs += (argument->kind & (ARG_SOURCE | ARG_INPUT)) != 0;
+        if (matches_any(argument->word, WHOLE_RUN_FLAGS) ||
+            (argument->kind == ARG_NOISE && !matches_any(argument->word, CHECKED_NOISE)) ||
+            (!command->stage && matches_any(argument->word, "-M* -Wp,-M*")))
+            return false;
+    }
+    return (inputs == 1 || !command->stage) && !g_getenv("DEPENDENCIES_OUTPUT") &&
+           !g_getenv("SUNPRO_DEPENDENCIES");
+}
+
+static int become(char **command)
+{
+    execvp(command[0], command);
+    g_printerr("splift: error: cannot run %s: %s\n", command[0], g_strerror(errno));
+    return 127;
+}
+
+static int compile(const Wrapper *wrapper)
+{
+    pid_t compiler = wrapper->spares_original ? 0 : start_original(wrapper);
     g_unsetenv("DEPENDENCIES_OUTPUT");
     g_unsetenv("SUNPRO_DEPENDENCIES");
     GHashTable *edited = arena_table(wrapper->arena, NULL, NULL);
     FOR_ITEMS (Argument, argument, wrapper->command->arguments) {
-        const char *text = !error && argument->kind == ARG_SOURCE ? lift(wrapper, argument->word) : NULL;
+        const char *text =
+            compiler >= 0 && argument->kind == ARG_SOURCE ? lift(wrapper, argument->word) : NULL;
         if (text)
             g_hash_table_insert(edited, argument, (char *)text);
     }
-    if (error)
-        g_printerr("%s\n", error->message);
+    if (wrapper->spares_original && !g_hash_table_size(edited))
+        return become(wrapper->original);
     int status;
     if (g_hash_table_size(edited)) {
         hold_interrupts(SIG_BLOCK);
@@ -256,10 +325,9 @@ int cc_main(Arena *arena, const Home *home, char **words)
     words_add(original, (const char *const *)command->words);
     if (builds && !command->stage && link_needs_runtime(arena, command))
         link_add_runtime(original, command, home->archive);
-    char **vector = words_end(original);
+    wrapper.original = words_end(original);
+    wrapper.spares_original = can_spare_original(command);
     if (builds && command->kinds & ARG_SOURCE && !is_disabled() && can_repeat(command))
-        return compile(&wrapper, vector);
-    execvp(vector[0], vector);
-    g_printerr("splift: error: cannot run %s: %s\n", vector[0], g_strerror(errno));
-    return 127;
+        return compile(&wrapper);
+    return become(wrapper.original);
 }

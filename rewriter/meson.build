@@ -8,6 +8,7 @@ rewriter_sources = files(
   'edit.c',
   'guard.c',
   'locate.c',
+  'share.c',
   'splice.c',
 )
 rewriter = declare_dependency(link_with: static_library('rewriter', rewriter_sources, dependencies: speculate),

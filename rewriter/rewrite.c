@@ -1,5 +1,6 @@
 /* The text around each replaced loop, and the frame of the generated definitions. */
 #include "rewriter/rewrite.h"
+#include "rewriter/share.h"
 #include "rewriter/text.h"
 #include "speculate/note.h"
 
@@ -8,6 +9,7 @@ static const char *const silenced[] = {"pragmas",
                                        "unknown-warning-option",
                                        "unknown-pragmas",
                                        "attributes",
+                                       "unused-function",
                                        "unused-variable",
                                        "unused-but-set-variable",
                                        "unused-parameter",
@@ -131,6 +133,7 @@ Rewrite *rewrite_plans(Arena *arena, const GPtrArray *plans, const GPtrArray *no
         g_ptr_array_add(wraps, wrap_loop(arena, plan, writer.site));
     }
     g_string_append(epilogue, "#pragma GCC diagnostic pop\n");
+    share_functions(epilogue);
     for (guint i = 0; notes && wraps->len && i < notes->len; i++)
         g_ptr_array_add(wraps, wrap_note(arena, notes->pdata[i]));
     g_ptr_array_sort(wraps, compare_wraps);

@@ -44,6 +44,15 @@ static void put_versions(Writer *writer, Variant variant)
     put(writer, "},\n");
 }
 
+/* As a condition in C. Most loops never run as written inside the runtime, and the compiler drops a function
+   that no table names before it has spent time on it. */
+static const char *needs_serial(const Kernel *kernel)
+{
+    bool is_called = kernel->late_count ||
+                     kernel->traits & (__splift_has_tail | __splift_repeats_last | __splift_may_race);
+    return is_called ? "1" : kernel->may_fuse ? "@fuses" : "0";
+}
+
 void write_tables(Writer *writer, const Plan *plan)
 {
     static const Variant single[] = {BODY_SURVEY, BODY_TRACE, BODY_LIST, BODY_FILTERED};
@@ -59,7 +68,8 @@ void write_tables(Writer *writer, const Plan *plan)
         kernel->may_fuse ? " | (@fuses ? @unfused : 0)" : "", kernel->order, MAX(kernel->weight, 1),
         kernel->slot_count, kernel->accesses->len, kernel->group_count, kernel->term_count,
         kernel->late_count, kernel->product, kernel->product || kernel->dense ? type_size(kernel->real) : 0);
-    put(writer, "  @variables_%d, @accesses_%d,\n  @serial_%d, ", site, site, site);
+    put(writer, "  @variables_%d, @accesses_%d,\n  %s ? @serial_%d : 0, ", site, site, needs_serial(kernel),
+        site);
     put_function(writer, !kernel->dense, "enter", "");
     put_function(writer, !kernel->dense, "leave", "");
     put_function(writer, !kernel->dense, "probe", "");

@@ -13,6 +13,7 @@ speculate_sources = files(
   'dense_product.c',
   'dense_symbols.c',
   'dependence.c',
+  'economy.c',
   'flow.c',
   'place.c',
   'plan.c',

@@ -1,4 +1,5 @@
 #include "speculate/clusters.h"
+#include "speculate/economy.h"
 
 #include <string.h>
 
@@ -129,7 +130,8 @@ static bool analyse(Kernel *kernel, const Plan *plan, const PlanOptions *options
     kernel->traits |= options->reassociate ? __splift_reassociates : 0;
     return allows_pragmas(kernel, kernel->loop->span, options) &&
            can_hold_callees(kernel, plan->callees, options) && is_worthwhile(kernel, options) &&
-           (kernel->dense || (classify_scalars(kernel) && derive_obligations(kernel, matrix)));
+           (kernel->dense || (classify_scalars(kernel) && derive_obligations(kernel, matrix) &&
+                              (options->is_unsparing || may_repay(kernel, plan->idiom))));
 }
 
 /* Lists the names of the accesses with any of the flags, or in any group if `flags` is zero. */

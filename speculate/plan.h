@@ -4,9 +4,10 @@
 #include "recognizer/recognize.h"
 
 typedef struct {
-    bool reassociate; /* sums may be added in another order */
-    bool never_fuses; /* the user's flags rule out fused multiply-adds */
-    bool has_openmp;  /* OpenMP pragmas are live */
+    bool reassociate;  /* sums may be added in another order */
+    bool never_fuses;  /* the user's flags rule out fused multiply-adds */
+    bool is_unsparing; /* loops that could hardly repay their compilation are replaced too */
+    bool has_openmp;   /* OpenMP pragmas are live */
     /* How often the site at this place ran in a measured run, or a negative number. May be null. */
     double (*measured_calls)(Place site, void *context);
     void *context;

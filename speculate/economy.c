@@ -1,0 +1,117 @@
+#include "speculate/economy.h"
+
+#include <string.h>
+
+/* A heavier iteration may repay a call however it is placed. */
+enum { HEAVIEST_LIGHT_BODY = 16 };
+
+/* How a value changes from one iteration of the loop around to the next. */
+typedef enum { STEADY, COUNTED, LOOKED_UP } Change;
+
+typedef struct {
+    const Stmt *inner, *outer;
+    GHashTable *changes; /* Var -> Change */
+    bool has_grown;
+} Setting;
+
+static bool is_costly_math(const Expr *expr, G_GNUC_UNUSED void *context)
+{
+    return expr->kind == EX_MATH && !g_str_has_prefix(expr->text, "fabs");
+}
+
+static bool is_real_operation(const Expr *expr, G_GNUC_UNUSED void *context)
+{
+    return type_is_floating(expr->type) && (expr->kind == EX_BINARY || expr->kind == EX_MATH);
+}
+
+static bool has_expression(const Kernel *kernel, ExprTest *test)
+{
+    FOR_ITEMS (const Stmt, stmt, kernel->statements)
+        if (stmt_find_read(stmt, test, NULL))
+            return true;
+    return false;
+}
+
+static bool is_affine_throughout(const Kernel *kernel)
+{
+    FOR_ITEMS (const Access, access, kernel->accesses)
+        if (!(access->flags & __splift_affine))
+            return false;
+    return true;
+}
+
+/* The last that is found is the innermost. */
+static bool note_loop_around(Stmt *stmt, void *context)
+{
+    Setting *setting = context;
+    if (stmt->kind == ST_LOOP && span_contains(stmt->span, setting->inner->span) &&
+        stmt->span.begin < setting->inner->span.begin)
+        setting->outer = stmt;
+    return false;
+}
+
+static Change change_of(const Setting *setting, const Expr *expr)
+{
+    if (expr->kind == EX_VAR)
+        return GPOINTER_TO_INT(g_hash_table_lookup(setting->changes, expr->var));
+    Change change = STEADY;
+    for (int i = 0; i < MAX_OPERANDS && expr->arg[i]; i++) {
+        Change part = change_of(setting, expr->arg[i]);
+        change = MAX(change, part);
+    }
+    return expr->kind == EX_LOAD && change != STEADY ? LOOKED_UP : change;
+}
+
+static bool spread_change(Stmt *stmt, void *context)
+{
+    Setting *setting = context;
+    Var *var = stmt_assigned(stmt);
+    if (!var || stmt->kind != ST_ASSIGN || span_contains(setting->inner->span, stmt->span))
+        return false;
+    Change change = change_of(setting, stmt->value);
+    change = change == STEADY && expr_uses(stmt->value, var) ? COUNTED : change;
+    if (change > change_of(setting, stmt->target)) {
+        g_hash_table_insert(setting->changes, var, GINT_TO_POINTER(change));
+        setting->has_grown = true;
+    }
+    return false;
+}
+
+static Change change_of_length(const Kernel *kernel, Setting *setting)
+{
+    do {
+        setting->has_grown = false;
+        stmts_find(setting->outer->body, spread_change, setting);
+    } while (setting->has_grown);
+    return change_of(setting, before_first_clause(kernel, kernel->trips));
+}
+
+static bool is_other_work(Stmt *stmt, void *loop)
+{
+    return stmt->kind == ST_CALL || (stmt->kind == ST_LOOP && stmt->span.begin != ((Stmt *)loop)->span.begin);
+}
+
+bool may_repay(Kernel *kernel, const Idiom *idiom)
+{
+    if (kernel->traits & __splift_nested || kernel->weight > HEAVIEST_LIGHT_BODY ||
+        has_expression(kernel, is_costly_math))
+        return true;
+    const Function *function = kernel->function;
+    g_autoptr(GHashTable) changes = g_hash_table_new(NULL, NULL);
+    Setting setting = {kernel->loop, NULL, changes};
+    stmts_find(function->body, note_loop_around, &setting);
+    Change length = setting.outer ? change_of_length(kernel, &setting) : STEADY;
+    bool is_affine = is_affine_throughout(kernel);
+    /* A row is short, and what an inspector learns of one does not serve the next. */
+    if (length == LOOKED_UP || (length == COUNTED && !is_affine))
+        return refuse(kernel, (Span){0}, "it does little, and for one row of the loop around it at a time");
+    if (is_affine && !setting.outer && strcmp(function->name, "main") == 0)
+        return refuse(kernel, (Span){0}, "it does little, and runs only once");
+    /* Among loops that run in parallel, a serial fill would draw its array into one core's cache. */
+    bool is_repeated =
+        setting.outer ? length == STEADY : !stmts_find(function->body, is_other_work, kernel->loop);
+    bool only_moves = is_affine && kernel->order == __splift_independent && !kernel->sum_count &&
+                      !has_expression(kernel, is_real_operation);
+    return !only_moves || is_repeated || idiom->serves_as ||
+           refuse(kernel, (Span){0}, "it only fills or copies, which the compiler does as well");
+}

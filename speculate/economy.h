@@ -1,0 +1,7 @@
+/* Each replaced loop costs the build some 20 ms, so light loops that could hardly gain are left alone. */
+#pragma once
+
+#include "speculate/kernel.h"
+
+/* Returns false, with the kernel's `refusal` set, for such a loop. */
+bool may_repay(Kernel *kernel, const Idiom *idiom);
