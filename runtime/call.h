@@ -251,9 +251,11 @@ Sums *sums_begin(Call *call, int parts, const long *work, long most_at_once) PRI
 void sums_prepare(Sums *sums, int part, Job *job) PRIVATE(sums_prepare);
 void sums_collect(Sums *sums, int part, const Job *job) PRIVATE(sums_collect);
 void sums_end_part(Sums *sums, int part) PRIVATE(sums_end_part);
-void sums_end(Sums *sums) PRIVATE(sums_end);
+/* For pieces that any part may take, in their order. `work` was then the most in one. */
+void sums_end_piece(Sums *sums, int part, long piece) PRIVATE(sums_end_piece);
+void sums_end(const Sums *sums, Call *call) PRIVATE(sums_end);
 int sum_slots(const Code *code, int slots[MAX_SUMS]) PRIVATE(sum_slots);
-long sum_add(const Code *code, int slot, Slot *sum, const void *terms, const void *end) PRIVATE(sum_add);
+void sum_add(const Code *code, int slot, Slot *sum, const void *terms, const void *end) PRIVATE(sum_add);
 
 /* owners.c, search.c */
 bool run_by_owners(Call *call) PRIVATE(run_by_owners);

@@ -51,14 +51,13 @@ static bool execute(Call *call, Way way, Slot *slots)
     return true;
 }
 
-/* Terms of mixed signs defeat the vectorised sum, and a loop that only adds them is then better left alone.
- */
+/* A sum that stays near zero defeats its rehearsal, and a loop that only adds is then better left alone. */
 static void review_sums(Call *call)
 {
     Site *site = call->site;
     bool failed = call->terms_added_singly > call->terms * 3 / 4 && !has_trait(call, AT(writes_memory));
-    site->next_rest = failed ? MIN(2 * site->next_rest + 8, 1024) : 0;
-    site->rest = site->next_rest;
+    site->next_rest = failed ? MIN(4 * site->next_rest + 1, 1024) : 0;
+    site->rest = site->next_rest / 2;
 }
 
 static const char *run_unsurveyed(Call *call, Slot *slots)

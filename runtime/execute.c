@@ -8,27 +8,47 @@
    that the subtotals do not depend on the number of threads. */
 enum { STEP = 1024, FREE_STEP = 512, PART_ALIGNMENT = 16 };
 
+/* Beyond the caches no thread has data to keep, and a sum's terms stay near if threads take short pieces in
+ * turn. */
+enum { PIECE = 16 << 10, LEAST_PIECES = 48 };
+
 typedef struct {
     Call *call;
     Sums *sums;
     long step;
+    bool is_in_pieces;
     long bounds[MAX_PARTS + 1]; /* in blocks if there is a survey, else in iterations */
+    _Alignas(64) atomic_long next_piece;
 } Ranges;
 
-static void run_range(void *context, int part)
+static void run_steps(const Ranges *ranges, int part, long at, long end)
 {
-    const Ranges *ranges = context;
     Call *call = ranges->call;
     __splift_function *body = tuned(call->code->AT(range));
     Slot state[MAX_SLOTS];
-    for (long at = ranges->bounds[part], end = ranges->bounds[part + 1], next; at < end; at = next) {
+    for (long next; at < end; at = next) {
         next = at + MIN(ranges->step, end - at);
         Job job = call->plan ? job_for_blocks(call, at, next, state) : (Job){.AT(lo) = at, .AT(hi) = next};
         sums_prepare(ranges->sums, part, &job);
         body(call->slots, &job);
         sums_collect(ranges->sums, part, &job);
     }
+}
+
+static void run_range(void *context, int part)
+{
+    const Ranges *ranges = context;
+    run_steps(ranges, part, ranges->bounds[part], ranges->bounds[part + 1]);
     sums_end_part(ranges->sums, part);
+}
+
+static void run_pieces(void *context, int part)
+{
+    Ranges *ranges = context;
+    for (long piece, end = ranges->call->end; (piece = ranges->next_piece++) * PIECE < end;) {
+        run_steps(ranges, part, piece * PIECE, MIN((piece + 1) * PIECE, end));
+        sums_end_piece(ranges->sums, part, piece);
+    }
 }
 
 long most_work_in(const Survey *survey, long blocks)
@@ -67,10 +87,12 @@ static int divide_iterations(Ranges *ranges, long *work, long *most_at_once)
     long alignment = is_free ? FREE_STEP : PART_ALIGNMENT;
     /* By length alone, so that all the loops over one vector share it out alike. */
     int parts = parts_for(call->end * MAX(2, call->code->AT(weight) / 8));
+    ranges->is_in_pieces = call->code->AT(term_count) && parts > 1 && call->end > (long)PIECE * LEAST_PIECES;
+    atomic_init(&ranges->next_piece, 0);
     ranges->bounds[0] = 0;
     for (int part = 1; part <= parts; part++) {
         ranges->bounds[part] = part == parts ? call->end : call->end * part / parts / alignment * alignment;
-        work[part - 1] = ranges->bounds[part] - ranges->bounds[part - 1];
+        work[part - 1] = ranges->is_in_pieces ? PIECE : ranges->bounds[part] - ranges->bounds[part - 1];
     }
     *most_at_once = ranges->step = !call->code->AT(term_count) ? LONG_MAX : is_free ? FREE_STEP : STEP;
     return parts;
@@ -82,13 +104,14 @@ static bool run_by_ranges(Call *call, ScheduleKind kind)
     Ranges ranges;
     long work[MAX_PARTS], most_at_once;
     ranges.call = call;
+    ranges.is_in_pieces = false;
     call->is_alone |= kind == SCHEDULE_OWNERS;
     int parts = (call->plan ? divide_blocks : divide_iterations)(&ranges, work, &most_at_once);
     ranges.sums = sums_begin(call, parts, work, most_at_once);
     if (!ranges.sums)
         return false;
-    team_run(parts, run_range, &ranges);
-    sums_end(ranges.sums);
+    team_run(parts, ranges.is_in_pieces ? run_pieces : run_range, &ranges);
+    sums_end(ranges.sums, call);
     return true;
 }
 

@@ -2,4 +2,4 @@
 #include "runtime/multiply.h"
 #include "runtime/summation.h"
 
-const Kernels KERNELS = {multiply, add_in_order, add_singly, add_freely};
+const Kernels KERNELS = {multiply, add_in_order, estimate, rehearse, add_rehearsed, add_singly, add_freely};

@@ -42,12 +42,24 @@ typedef struct {
     const void *slices, *columns, *values; /* `columns` are Steps for LAYOUT_OFFSETS */
 } Block;
 
+enum { BATCH = 1024 }; /* terms of a sum */
+
+typedef struct {
+    _Alignas(64) char notes[11 * 64];
+} Rehearsal;
+
 typedef struct {
     /* to[row] = from[row], or zero if `from` is null, plus the row's products with x. Rows without entries
        are not touched. */
     void (*multiply)(const Block *block, const void *x, const void *from, void *to);
     /* Adds the terms to *sum with the result of adding them one by one. Returns how many it had to add so. */
     long (*add_in_order)(void *sum, const void *terms, long count);
+    /* The same in three steps, of which only the last needs the sum so far. The first adds the terms to *sum
+       roughly, and the second takes a rough sum of all earlier ones. There is one Rehearsal for each batch,
+       but none for a single term. */
+    void (*estimate)(void *sum, const void *terms, long count, Rehearsal *rehearsal);
+    void (*rehearse)(const void *start, const void *terms, long count, Rehearsal *rehearsal);
+    long (*add_rehearsed)(void *sum, const void *terms, long count, Rehearsal *rehearsal);
     long (*add_singly)(void *sum, const void *terms, long count);
     void (*add_freely)(void *terms, long count); /* into the first term, in any order */
 } Kernels;

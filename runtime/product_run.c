@@ -192,7 +192,7 @@ static bool run_gather(Run *run)
     if (!(run->sums = sums_begin(call, run->parts, work, MAX_BLOCK_ROWS)))
         return false;
     team_run(run->parts, gather_part, run);
-    sums_end(run->sums);
+    sums_end(run->sums, call);
     return true;
 }
 

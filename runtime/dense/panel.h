@@ -4,7 +4,8 @@
    several rows. */
 #pragma once
 
-#include "runtime/dense/vector.h"
+#include "runtime/dense/kernels.h"
+#include "runtime/vector.h"
 
 static void transpose(char *const *to, long to_first, char *const *from, long from_first, long height,
                       long width)

@@ -2,7 +2,8 @@
    one stays in the first, and a tile of sums in registers. Each sum takes its terms in the order of k. */
 #pragma once
 
-#include "runtime/dense/vector.h"
+#include "runtime/dense/kernels.h"
+#include "runtime/vector.h"
 
 enum {
     TILE_ROWS = REGISTER_SIZE == 64 ? 8 : 4,

@@ -1,7 +1,6 @@
 /* A whole register of Real. Unused lanes hold quiet NaNs, with which arithmetic raises no exception. */
 #pragma once
 
-#include "runtime/dense/kernels.h"
 #include "runtime/lanes.h"
 
 enum { SPAN = REGISTER_SIZE / REAL_SIZE };
@@ -39,7 +38,7 @@ INLINE Vector vector_fused(Real a, Vector b, Vector c)
 #endif
 }
 
-/* Exchanges the two axes of SPAN vectors, by rounds of perfect shuffles. */
+/* Exchanges the two axes of SPAN vectors, by swapping the corners of ever larger squares. */
 INLINE void vectors_transpose(Vector square[SPAN])
 {
 #ifdef __clang__
@@ -49,21 +48,21 @@ INLINE void vectors_transpose(Vector square[SPAN])
         for (int lane = 0; lane < SPAN; lane++)
             square[row][lane] = before[lane][row];
 #else
-    VectorBits low;
-    UNROLLED
-    for (int lane = 0; lane < SPAN; lane++)
-        low[lane] = lane / 2 + lane % 2 * SPAN;
     UNROLLED
     for (int round = 0; round < __builtin_ctz(SPAN); round++) {
-        Vector next[SPAN];
+        int side = 1 << round;
+        VectorBits left;
         UNROLLED
-        for (long row = 0; row < SPAN / 2; row++) {
-            next[2 * row] = __builtin_shuffle(square[row], square[row + SPAN / 2], low);
-            next[2 * row + 1] = __builtin_shuffle(square[row], square[row + SPAN / 2], low + SPAN / 2);
+        for (int lane = 0; lane < SPAN; lane++)
+            left[lane] = lane & side ? SPAN + lane - side : lane;
+        UNROLLED
+        for (int row = 0; row < SPAN; row++) {
+            Vector upper = square[row & ~side], lower = square[row | side];
+            if (row & side) {
+                square[row - side] = __builtin_shuffle(upper, lower, left);
+                square[row] = __builtin_shuffle(upper, lower, left + side);
+            }
         }
-        UNROLLED
-        for (int row = 0; row < SPAN; row++)
-            square[row] = next[row];
     }
 #endif
 }
