@@ -225,6 +225,27 @@ static void add_row_dependence(Loop *loop, const Term *bound)
             loop->row_of |= motion.indirect[i]->loops;
 }
 
+/* The outer loops that pick the pointers which `term` computes with. */
+static LoopSet pointers_picked_by(const Term *term, int *budget)
+{
+    LoopSet loops = term->kind == TERM_LOAD && term->type == TYPE_PTR ? term->loops : 0;
+    for (int i = 0; i < term->count && term->kind != TERM_LOAD && term->kind != TERM_AFTER && --*budget > 0;
+         i++)
+        loops |= pointers_picked_by(term->arg[i], budget);
+    return loops;
+}
+
+/* A table of addresses gives the rows of a dense matrix, unless it decides their lengths too: `row[i]`
+   cancels in `p = row[i]; p < row[i] + n`, but not in `p = row[i]; p < row[i + 1]`. */
+static void add_address_bounds(Nest *nest, Loop *loop, const Term *test)
+{
+    if (test->kind != TERM_LESS && test->kind != TERM_UNEQUAL)
+        return;
+    const Term *gap = term_add(&nest->terms, test->arg[1], -1, test->arg[0]);
+    const Term *length = term_replace(&nest->terms, gap, &loop->index->head, &loop->index->entry, 1);
+    loop->row_of |= pointers_picked_by(length, &(int){500}) & ((1U << loop->depth) - 1);
+}
+
 static bool has_select(const Term *test)
 {
     g_autoptr(GPtrArray) parts = term_parts(test);
@@ -246,6 +267,8 @@ void settle_ranges(Nest *nest)
             continue;
         loop->starts_with = loop->index->entry->loops;
         add_row_dependence(loop, loop->index->entry);
+        FOR_ITEMS (const Term, test, loop->tests)
+            add_address_bounds(nest, loop, test);
         if (loop->index->role == ROLE_CHASE || !loop->is_counted)
             loop->row_of |= loop->starts_with | loop->ends_with;
     }

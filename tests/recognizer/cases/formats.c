@@ -208,3 +208,59 @@ void matrix_by_matrix(int n, int *ia, int *ja, double *a, int *ib, int *jb, doub
         ic[i + 1] = len;
     }
 }
+
+struct entry {
+    float value;
+    unsigned short column;
+};
+
+void rows_by_address(unsigned long n, struct entry *const *row, const float *x, float *y)
+{
+    while (n--) { /* expect: MXFV */
+        float s = 0;
+        for (const struct entry *p = row[n]; p != row[n + 1]; ++p)
+            s -= x[p->column] * p->value;
+        y[n] = 0.5f * s;
+    }
+}
+
+void columns_by_address(long n, struct entry *const *row, const float *x, float *y)
+{
+    for (long i = 1; i <= n; i++) /* expect: VMXF */
+        for (struct entry *p = row[i - 1]; p < row[i]; p++)
+            y[p->column] = p->value * x[i - 1] + y[p->column];
+}
+
+struct range {
+    struct entry *begin, *end;
+};
+
+void rows_as_ranges(int n, const struct range *rows, const float *x, float *y)
+{
+    for (int i = 0; i < n; i++) /* expect: MXFV */
+        for (int k = 0; k < rows[i].end - rows[i].begin; k++)
+            y[i] += rows[i].begin[k].value * x[rows[i].begin[k].column];
+}
+
+void rows_backwards_by_address(int n, int **columns, double **values, const double *x, double *y)
+{
+    for (int i = 0; i < n; i++) { /* expect: MXFV */
+        const double *v = values[i + 1];
+        for (const int *c = columns[i + 1]; c > columns[i];)
+            y[i] += *--v * x[*--c];
+    }
+}
+
+void solve_by_address(int n, struct entry *const *row, float *x)
+{
+    for (int i = 0; i < n; i++) /* expect: TRSV_ROW */
+        for (struct entry *p = row[i]; p < row[i + 1]; p++)
+            x[i] -= p->value * x[p->column];
+}
+
+void padded_rows_by_address(int n, int width, struct entry *const *row, const float *x, float *y)
+{
+    for (int i = 0; i < n; i++) /* expect: SPMV_ELL */
+        for (struct entry *p = row[i]; p < row[i] + width; p++)
+            y[i] += p->value * x[p->column];
+}
