@@ -39,7 +39,8 @@ typedef struct {
     Type type;
     Storage storage;
     Span declared;
-    bool exposed; /* a pointer may reach it */
+    bool exposed;           /* a pointer may reach it */
+    bool is_reached_unseen; /* by an attribute, or in a construct that the IR does not show */
     bool is_volatile, is_restrict;
     bool is_record_address; /* a parameter that points to a struct argument's copy, or to the result */
     bool is_row_size;       /* of a variable-length array: nothing assigns it */

@@ -134,8 +134,8 @@ Var *lower_var(Lowering *lowering, CXCursor declaration)
               .declared = {lowering->source, offset, offset},
               .is_volatile = !is_array(type) && clang_isVolatileQualifiedType(type));
     /* An attribute (alias, section, cleanup) may open another way to it. */
-    var->exposed =
-        clang_getCursorLinkage(declaration) == CXLinkage_External || clang_Cursor_hasAttrs(declaration);
+    var->is_reached_unseen = clang_Cursor_hasAttrs(declaration);
+    var->exposed = clang_getCursorLinkage(declaration) == CXLinkage_External || var->is_reached_unseen;
     g_hash_table_insert(lowering->vars, GUINT_TO_POINTER(offset), var);
     return var;
 }

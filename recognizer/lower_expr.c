@@ -7,8 +7,11 @@ static enum CXChildVisitResult expose_variables(CXCursor cursor, G_GNUC_UNUSED C
 {
     CXCursor declaration = clang_getCursorReferenced(cursor);
     if (cursor.kind == CXCursor_DeclRefExpr &&
-        (declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl))
-        lower_var(lowering, declaration)->exposed = true;
+        (declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl)) {
+        Var *var = lower_var(lowering, declaration);
+        var->is_reached_unseen = true;
+        var->exposed = !var->is_record_address; /* the struct is in memory, but its address is no object */
+    }
     return CXChildVisit_Recurse;
 }
 

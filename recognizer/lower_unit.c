@@ -14,6 +14,7 @@ static void lower_parameters(Lowering *lowering, CXCursor cursor)
             var->type = TYPE_PTR;
             var->name = arena_printf(lowering->arena, "&%s", var->name);
             var->is_record_address = true;
+            var->exposed = false;
         }
         g_ptr_array_add(function->parameters, var);
         g_ptr_array_add(function->variables, var);

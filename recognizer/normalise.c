@@ -1,14 +1,6 @@
 /* The order of the passes, and the one that turns small aggregates into variables. */
 #include "recognizer/normalise.h"
 
-Stmt *normalise_function(Arena *arena, const Function *function, const Linker *linker)
-{
-    Stmt *body = stmts_copy(arena, function->body, NULL, NULL);
-    body = make_loops_of_jumps(arena, body);
-    body = expand_calls(arena, body, function, linker);
-    return remove_forward_jumps(arena, body);
-}
-
 bool is_local_to(const Var *var, const Stmt *loop)
 {
     return var->storage == STORAGE_TEMPORARY ||
@@ -136,4 +128,82 @@ Stmt *normalise_loop(Arena *arena, const Stmt *loop)
         forward_addresses(&splitter, copy);
     stmts_find(copy, find_cells_in, &splitter);
     return stmt_copy(arena, copy, as_cell, &splitter);
+}
+
+typedef struct {
+    Splitter *splitter;
+    GPtrArray *set;          /* the cells that have been assigned since the last loop's edge or label */
+    GHashTable *carried;     /* those that are read otherwise */
+    GHashTable *temporaries; /* cell -> what stands for it */
+} Scratch;
+
+static bool note_carried(const Expr *expr, void *context)
+{
+    Scratch *scratch = context;
+    if (expr->kind == EX_VAR && expr->var->home && !list_has(scratch->set, expr->var))
+        g_hash_table_add(scratch->carried, expr->var);
+    return false;
+}
+
+/* Returns whether the list holds a loop or a label. What a branch sets does not count after it. */
+static bool find_carried(Scratch *scratch, const Stmt *list)
+{
+    bool has_edge = false;
+    FOR_STMTS (stmt, list) {
+        stmt_find_read(stmt, note_carried, scratch);
+        bool is_edge = stmt->kind == ST_LOOP || stmt->kind == ST_LABEL;
+        const Stmt *arms[] = {stmt->body, stmt->other};
+        for (size_t i = 0; i < G_N_ELEMENTS(arms); i++) {
+            g_autoptr(GPtrArray) set =
+                is_edge ? g_ptr_array_new() : g_ptr_array_copy(scratch->set, NULL, NULL);
+            is_edge |= find_carried(&(Scratch){.set = set, .carried = scratch->carried}, arms[i]);
+        }
+        if (is_edge)
+            g_ptr_array_set_size(scratch->set, 0);
+        if (stmt_assigned(stmt) && stmt_assigned(stmt)->home)
+            list_add_once(scratch->set, stmt_assigned(stmt));
+        has_edge |= is_edge;
+    }
+    return has_edge;
+}
+
+static Expr *as_temporary(Expr *expr, void *context)
+{
+    Scratch *scratch = context;
+    Expr *cell = as_cell(expr, scratch->splitter);
+    if (cell == expr || cell->var->is_reached_unseen || cell->var->storage != STORAGE_LOCAL ||
+        !cell->var->home || g_hash_table_contains(scratch->carried, cell->var))
+        return expr;
+    Var *temporary = g_hash_table_lookup(scratch->temporaries, cell->var);
+    if (!temporary) {
+        temporary = NEW(scratch->splitter->arena, Var, cell->var->name, cell->type, STORAGE_TEMPORARY,
+                        cell->var->declared);
+        g_hash_table_insert(scratch->temporaries, cell->var, temporary);
+    }
+    return expr_var(scratch->splitter->arena, temporary);
+}
+
+/* A member of a local struct, such as the halves of a complex product, whose value never lasts into or out of
+   a loop, and whose struct no pointer reaches, is a mere temporary. */
+static Stmt *free_scratch_members(Arena *arena, Stmt *body)
+{
+    g_autoptr(Arena) own = arena_new();
+    Splitter splitter = {arena, .cells = arena_table(own, NULL, NULL), .whole = arena_table(own, NULL, NULL)};
+    Scratch scratch = {&splitter, arena_list(own), arena_table(own, NULL, NULL),
+                       arena_table(own, NULL, NULL)};
+    stmts_find(body, find_cells_in, &splitter);
+    if (!g_hash_table_size(splitter.cells))
+        return body;
+    find_carried(&scratch, stmts_copy(own, body, as_cell, &splitter));
+    return stmts_copy(arena, body, as_temporary, &scratch);
+}
+
+Stmt *normalise_function(Arena *arena, const Function *function, const Linker *linker)
+{
+    Stmt *body = stmts_copy(arena, function->body, NULL, NULL);
+    body = make_loops_of_jumps(arena, body);
+    body = expand_calls(arena, body, function, linker);
+    body = remove_forward_jumps(arena, body);
+    /* The owner of a rewritten source may add a read of any member. */
+    return function->layout->len ? body : free_scratch_members(arena, body);
 }
