@@ -15,6 +15,7 @@ if mpi.found()
   subdir('runtime/mpi')
 endif
 subdir('recognizer')
+subdir('runtime/offload')
 subdir('speculate')
 subdir('rewriter')
 subdir('cli')

@@ -56,6 +56,7 @@ static PlanOptions plan_options(const Options *options, char *const *flags)
         .never_fuses = g_strcmp0(contraction, "-ffp-contract=off") == 0,
         .is_unsparing = options->only != NULL,
         .has_openmp = (openmp && !g_str_has_prefix(openmp, "-fno-")) || last_flag(flags, "-fopenmp-simd"),
+        .has_backend = options->backend != NULL,
         .measured_calls = options->profile ? measured_calls : NULL,
         .context = (void *)options->profile,
     };

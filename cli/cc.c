@@ -29,6 +29,7 @@ typedef struct {
     Arena *arena;
     const Home *home;
     GPtrArray *own_options; /* for the analyser */
+    const Runtime *runtime;
     const Command *command;
     char **flags;
     char **original;      /* the user's command */
@@ -144,7 +145,7 @@ static GPtrArray *second_command(const Wrapper *wrapper, GHashTable *edited, con
     /* clang would expand `linux` and `unix` once more. */
     WORDS_ADD(words, only ? "-undef" : NULL);
     if (!wrapper->command->stage)
-        link_add_runtime(words, wrapper->command, wrapper->home->archive);
+        link_add_runtime(words, wrapper->command, wrapper->runtime);
     return words;
 }
 
@@ -306,11 +307,11 @@ int cc_main(Arena *arena, const Home *home, char **words)
     }
     Wrapper wrapper = {arena, home, arena_list(arena)};
     words = words_end(take_own_options(arena, words, wrapper.own_options));
-    FOR_ITEMS (const char, option, wrapper.own_options) {
-        if (matches_any(option, "--mpi --offload")) {
-            g_printerr("splift: error: %s is not available in this version\n", option);
-            return 2;
-        }
+    g_autoptr(GError) error = NULL;
+    wrapper.runtime = link_find_runtime(arena, home->archive, wrapper.own_options, &error);
+    if (error) {
+        g_printerr("%s\n", error->message);
+        return 2;
     }
     const Command *command = wrapper.command =
         command_parse(arena, words, depth ? (char *[]){"cc", NULL} : default_compiler(arena), NULL);
@@ -323,8 +324,8 @@ int cc_main(Arena *arena, const Home *home, char **words)
     bool builds = depth == 0 && !(command->kinds & ARG_QUERY);
     words_add(original, (const char *const *)command->compiler);
     words_add(original, (const char *const *)command->words);
-    if (builds && !command->stage && link_needs_runtime(arena, command))
-        link_add_runtime(original, command, home->archive);
+    if (builds && !command->stage && link_needs_runtime(arena, command, wrapper.runtime))
+        link_add_runtime(original, command, wrapper.runtime);
     wrapper.original = words_end(original);
     wrapper.spares_original = can_spare_original(command);
     if (builds && command->kinds & ARG_SOURCE && !is_disabled() && can_repeat(command))

@@ -1,5 +1,7 @@
 #include "cli/link.h"
+#include "cli/backends.h"
 #include "cli/paths.h"
+#include "recognizer/source.h"
 
 #include <string.h>
 
@@ -99,16 +101,52 @@ static bool argument_needs_runtime(const Search *search, const Argument *argumen
            word_needs_runtime(search, argument->next ? argument->next : argument->word, NULL, depth);
 }
 
-bool link_needs_runtime(Arena *arena, const Command *command)
+static void add_backend(Arena *arena, Runtime *runtime, const Backend *backend, const char *starter,
+                        const char *library)
+{
+    bool is_static = g_str_has_suffix(library, ".a");
+    const char *folder = is_static ? MPI_FOLDER : arena_adopt(arena, g_path_get_dirname(library), g_free);
+    WORDS_ADD(runtime->before, arena_printf(arena, "-Wl,-u,__splift_start_%s", backend->name),
+              "-Wl,--exclude-libs,libsplift-mpi.a:libsplift-start-ranks.a:libsplift-start-device.a",
+              "-Xlinker", starter, "-Xlinker", library, "-Xlinker", "-rpath", "-Xlinker", folder);
+    WORDS_ADD(runtime->after, is_static ? "-Wl," MPI_FOLDER "/libmpi.so" : NULL);
+}
+
+const Runtime *link_find_runtime(Arena *arena, const char *archive, const GPtrArray *options, GError **error)
+{
+    Runtime *runtime = NEW(arena, Runtime, archive, arena_list(arena), arena_list(arena));
+    GPtrArray *words = arena_list(arena);
+    g_ptr_array_extend(words, (GPtrArray *)options, NULL, NULL);
+    const Backend *backend = backend_among(words_end(words), error);
+    if (!backend)
+        return runtime;
+    const char *library = backend_file(arena, archive, backend->folder, backend->library),
+               *starter = backend_file(arena, archive, "remote",
+                                       arena_printf(arena, "libsplift-start-%s.a", backend->name));
+    if (library && starter)
+        add_backend(arena, runtime, backend, starter, library);
+    else
+        g_set_error(error, SPLIFT_ERROR, 0, "splift: error: %s needs %s; install %s, and build splift again",
+                    backend->option, backend->library, backend->needs);
+    return runtime;
+}
+
+bool link_needs_runtime(Arena *arena, const Command *command, const Runtime *runtime)
 {
     Search search = {arena, library_folders(arena, command)};
+    bool is_library = false;
+    FOR_ITEMS (const Argument, argument, command->arguments)
+        is_library |= strcmp(argument->word, "-shared") == 0;
+    /* Under mpirun, even a program without idioms must run only once. */
+    if (runtime->before->len && !is_library)
+        return true;
     FOR_ITEMS (const Argument, argument, command->arguments)
         if (argument_needs_runtime(&search, argument))
             return true;
     return false;
 }
 
-void link_add_runtime(GPtrArray *words, const Command *command, const char *archive)
+void link_add_runtime(GPtrArray *words, const Command *command, const Runtime *runtime)
 {
     bool has_openmp = false;
     FOR_ITEMS (const Argument, argument, command->arguments) {
@@ -118,7 +156,10 @@ void link_add_runtime(GPtrArray *words, const Command *command, const char *arch
         has_openmp |= matches_any(argument->word, "-fopenmp -fopenmp=* -lomp -liomp5 *libomp.* *libiomp5.*");
     }
     /* A shared library keeps its copy to itself, and so exports what it did before. */
-    WORDS_ADD(words, "-Wl,--push-state,--no-whole-archive,--as-needed,--exclude-libs,libsplift.a", "-Xlinker",
-              archive, "-lm", "-lpthread", has_openmp ? NULL : "-lgomp");
+    WORDS_ADD(words, "-Wl,--push-state,--no-whole-archive,--as-needed,--exclude-libs,libsplift.a");
+    g_ptr_array_extend(words, runtime->before, NULL, NULL);
+    WORDS_ADD(words, "-Xlinker", runtime->archive);
+    g_ptr_array_extend(words, runtime->after, NULL, NULL);
+    WORDS_ADD(words, "-lm", "-lpthread", has_openmp ? NULL : "-lgomp");
     WORDS_ADD(words, "-Wl,--pop-state");
 }

@@ -4,7 +4,15 @@
 
 #include "cli/command.h"
 
-/* Whether an object or archive of this link calls the runtime. */
-bool link_needs_runtime(Arena *arena, const Command *command);
+typedef struct {
+    const char *archive;
+    GPtrArray *before, *after; /* the words that link a back end, if one is wanted */
+} Runtime;
 
-void link_add_runtime(GPtrArray *words, const Command *command, const char *archive);
+/* `options` are splift's own. */
+const Runtime *link_find_runtime(Arena *arena, const char *archive, const GPtrArray *options, GError **error);
+
+/* Whether an object or archive of this link calls the runtime. */
+bool link_needs_runtime(Arena *arena, const Command *command, const Runtime *runtime);
+
+void link_add_runtime(GPtrArray *words, const Command *command, const Runtime *runtime);

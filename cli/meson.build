@@ -11,10 +11,11 @@ configure_file(output: 'paths.h', configuration: {
   'ANALYSER_FOLDER': '"@0@"'.format(analyser_folder),
   'DATA_FOLDER': '"@0@"'.format(data_folder),
   'HOST_FLAG': '"-D__splift_host=__@0@__"'.format(host_machine.cpu_family()),
+  'MPI_FOLDER': '"@0@"'.format(mpi.found() ? mpi.get_variable('libdir') : ''),
   'MULTIARCH': '"@0@-linux-gnu"'.format(host_machine.cpu_family()),
 })
 
-wrapper_sources = files('cc.c', 'command.c', 'home.c', 'link.c', 'screen.c')
+wrapper_sources = files('backends.c', 'cc.c', 'command.c', 'home.c', 'link.c', 'screen.c')
 analyser_sources = files(
   'analysis.c',
   'clusters.c',

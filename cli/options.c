@@ -6,7 +6,7 @@
 typedef struct {
     Options *options;
     char *profile, *only;
-    gboolean mpi, offload;
+    gboolean has_backend;
 } Raw;
 
 static void add_entries(GOptionContext *context, Action action, Raw *raw)
@@ -47,8 +47,9 @@ static void add_entries(GOptionContext *context, Action action, Raw *raw)
         {~0U,
          {"concepts", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->concept_folders,
           "Add the concepts of this folder", "DIR"}},
-        {PLANS, {"mpi", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &raw->mpi}},
-        {PLANS, {"offload", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &raw->offload}},
+        {PLANS,
+         {"mpi", 0, 0, G_OPTION_ARG_NONE, &raw->has_backend, "Let the ranks of mpirun serve the program"}},
+        {PLANS, {"offload", 0, 0, G_OPTION_ARG_NONE, &raw->has_backend, "Let a GPU serve the program"}},
         {~0U, {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->paths}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
@@ -59,9 +60,6 @@ static void add_entries(GOptionContext *context, Action action, Raw *raw)
 static const char *misuse(const Raw *raw)
 {
     const Options *options = raw->options;
-    if (raw->mpi || raw->offload)
-        return raw->mpi ? "--mpi is not available in this version"
-                        : "--offload is not available in this version";
     if (options->format && !matches_any(options->format, "text json sarif html"))
         return "--format takes text, json, sarif or html";
     if (options->diff + options->in_place + (options->output != NULL) > 1)
@@ -106,6 +104,12 @@ Options *options_parse(Arena *arena, Action action, char **words, const char *us
     GPtrArray *own = own_words(arena, words, &options->flags);
     int count = (int)own->len;
     char **vector = words_end(own);
+    g_autoptr(GError) conflict = NULL;
+    options->backend = backend_among(vector, &conflict);
+    if (conflict) {
+        g_propagate_error(error, g_steal_pointer(&conflict));
+        return NULL;
+    }
     bool parsed = g_option_context_parse(context, &count, &vector, error);
     g_autofree char *profile = raw.profile, *only = raw.only;
     if (parsed && misuse(&raw))

@@ -1,6 +1,7 @@
 /* The options of the analyser's commands. */
 #pragma once
 
+#include "cli/backends.h"
 #include "cli/profile.h"
 
 typedef enum { DO_REPORT = 1, DO_REWRITE = 2, DO_EXPLAIN = 4, DO_DUMP = 8, DO_LIFT = 16 } Action;
@@ -12,6 +13,7 @@ typedef struct {
     char **only; /* names of the concepts to replace, or null for all */
     char *format, *database, *output;
     const Profile *profile;
+    const Backend *backend; /* or null */
     int jobs;
     gboolean missed, diff, in_place, undo, reassociate;
 } Options;

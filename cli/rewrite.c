@@ -57,8 +57,12 @@ static void rewrite_file(void *item, G_GNUC_UNUSED void *context)
     Analysis *analysis = analysis_new(job->run, job->compilation);
     g_autoptr(Arena) arena = analysis->arena;
     const Text *text = texts_get(analysis->texts, job->compilation->path);
-    Original original = {arena, job->compilation, text->bytes, text->length,
-                         g_array_index(text->lines, uint32_t, 0)};
+    Original original = {arena,
+                         job->compilation,
+                         text->bytes,
+                         text->length,
+                         g_array_index(text->lines, uint32_t, 0),
+                         job->run->options->backend ? job->run->options->backend->name : NULL};
     json_t *notes = json_array();
     g_autoptr(GString) edited = NULL;
     if (edit_is_done(&original))
@@ -144,8 +148,9 @@ static void print_summary(const Options *options, int loops, int files)
     else if (!files)
         fputs("Nothing to rewrite.\n", stderr);
     else
-        fprintf(stderr, "%d loop%s in %d file%s %s. Build with `pkg-config --cflags --libs splift`.\n", loops,
-                loops == 1 ? "" : "s", files, ending, options->diff ? "would be rewritten" : "rewritten");
+        fprintf(stderr, "%d loop%s in %d file%s %s. Build with `pkg-config --cflags --libs %s`.\n", loops,
+                loops == 1 ? "" : "s", files, ending, options->diff ? "would be rewritten" : "rewritten",
+                options->backend ? options->backend->package : "splift");
 }
 
 int rewrite_main(Arena *arena, const Run *run, GError **error)

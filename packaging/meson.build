@@ -4,8 +4,12 @@ install_data('splift.bash', rename: 'splift', install_dir: get_option('datadir')
 
 import('pkgconfig').generate(libsplift, name: 'splift', description: 'Runtime for code rewritten by splift')
 if mpi.found()
-  import('pkgconfig').generate(libsplift_mpi_shared, name: 'splift-mpi', requires: 'ompi-c',
+  import('pkgconfig').generate(libsplift_mpi_shared, name: 'splift-mpi', requires: ['ompi-c', 'splift'],
                                description: 'Sparse and dense matrices on Open MPI')
+endif
+if has_offload
+  import('pkgconfig').generate(name: 'splift-offload', libraries: libsplift_offload, requires: 'splift',
+                               description: 'Runs code rewritten by splift on a GPU')
 endif
 
 cmake_folder = get_option('libdir') / 'cmake/splift'

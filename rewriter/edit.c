@@ -83,7 +83,13 @@ static GString *apply(const Original *original, const Rewrite *rewrite, GHashTab
     g_string_append_printf(head, HEAD_END "\n#line %d\n", line_of(original, offset));
     g_ptr_array_add(insertions, NEW(arena, Insertion, offset, with_line_breaks_of(original, head)));
     g_autoptr(GString) tail = g_string_new("");
-    g_string_printf(tail, "\n" TAIL_BEGIN "\n%s\n" TAIL_END "\n", rewrite->epilogue);
+    g_string_printf(tail, "\n" TAIL_BEGIN "\n%s\n", rewrite->epilogue);
+    if (original->backend)
+        g_string_append_printf(tail,
+                               "static void __attribute__((__constructor__(102))) __splift_begin(void)\n"
+                               "{ __splift_start(__splift_open_%s); }\n",
+                               original->backend);
+    g_string_append(tail, TAIL_END "\n");
     g_ptr_array_add(insertions, NEW(arena, Insertion, original->length, with_line_breaks_of(original, tail)));
     return splice(original->bytes, original->length, insertions);
 }

@@ -3,6 +3,7 @@ rewriter_sources = files(
   'body.c',
   'dense.c',
   'functions.c',
+  'steps.c',
   'tables.c',
   'text.c',
   'edit.c',

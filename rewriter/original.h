@@ -9,7 +9,8 @@ typedef struct {
     const Compilation *compilation;
     const char *bytes;
     uint32_t length;
-    uint32_t start; /* past a byte order mark */
+    uint32_t start;      /* past a byte order mark */
+    const char *backend; /* the name of the one to start, or null */
 } Original;
 
 /* One loop that is to be replaced. */

@@ -57,8 +57,11 @@ static Wrap *wrap_loop(Arena *arena, const Plan *plan, int site)
         text_of(&writer, before_first_clause(
                              kernel, at_iteration(kernel, kernel->goes_on, expr_int(arena, TYPE_I64, 0)))));
     write_captures(&writer, false);
-    put(&writer, "@r = @run(&@site_%d, @s); } %sif (@r == @done) { ", site,
-        kernel->is_announced ? "else @forget(); " : "");
+    if (kernel->steps)
+        put(&writer, "@r = @run_formula(&@site_%d, @s, &@formula_%d); } else { @settle(); ", site, site);
+    else
+        put(&writer, "@r = @run(&@site_%d, @s); } else { ", site);
+    put(&writer, "%s} if (@r == @done) { ", kernel->is_announced ? "@forget(); " : "");
     FOR_ITEMS (const Scalar, scalar, kernel->scalars)
         if (scalar->is_returned)
             put(&writer, "%s = %s%s; ", scalar->var->name,
@@ -79,6 +82,20 @@ static Wrap *wrap_loop(Arena *arena, const Plan *plan, int site)
                text_finish(arena, after), plan);
 }
 
+/* However control leaves the statement, the hold is as it was. A declaration can be left only at its end. */
+static Wrap *wrap_hold(Arena *arena, const Note *note)
+{
+    const char *name = arena_printf(arena, "__splift_held%u_%u", note->span.begin, note->span.end);
+    if (note->is_declaration)
+        return NEW(arena, Wrap, note->span, arena_printf(arena, "int %s = __splift_hold(0);", name),
+                   arena_printf(arena, "__splift_restore(&%s);", name));
+    return NEW(arena, Wrap, note->span,
+               arena_printf(arena,
+                            "{ int %s __attribute__((__cleanup__(__splift_restore))) = __splift_hold(%d);",
+                            name, note->kind == NOTE_HOLD),
+               "}");
+}
+
 static Wrap *wrap_note(Arena *arena, const Note *note)
 {
     static const char *const calls[] = {[NOTE_DOUBT] = "doubt(",
@@ -86,6 +103,11 @@ static Wrap *wrap_note(Arena *arena, const Note *note)
                                         [NOTE_WRITE] = "will_write(",
                                         [NOTE_FILL] = "will_fill(",
                                         [NOTE_SWAP] = "will_swap("};
+    if (note->kind == NOTE_HOLD || note->kind == NOTE_PAUSE)
+        return wrap_hold(arena, note);
+    if (note->kind == NOTE_TOUCH)
+        return NEW(arena, Wrap, note->span, "(*__extension__({ __auto_type __splift_q = &(",
+                   "); __splift_will_touch((long)__splift_q, (long)sizeof *__splift_q); __splift_q; }))");
     if (note->kind == NOTE_STORE)
         return NEW(arena, Wrap, note->span, "(*__extension__({ __auto_type __splift_p = &(",
                    "); __splift_will_write((long)__splift_p, (long)__splift_p, (long)sizeof *__splift_p); "
@@ -130,6 +152,10 @@ Rewrite *rewrite_plans(Arena *arena, const GPtrArray *plans, const GPtrArray *no
         put(&writer, "\n");
         write_functions(&writer);
         write_tables(&writer, plan);
+        if (plan->kernel->steps) {
+            g_string_append_printf(prologue, "static @formula @formula_%d;\n", writer.site);
+            write_formula(&writer);
+        }
         g_ptr_array_add(wraps, wrap_loop(arena, plan, writer.site));
     }
     g_string_append(epilogue, "#pragma GCC diagnostic pop\n");

@@ -49,7 +49,8 @@ void write_first_clause(Writer *writer);
 void write_functions(Writer *writer);                /* functions.c */
 void write_tables(Writer *writer, const Plan *plan); /* tables.c */
 
-void write_dense(Writer *writer); /* dense.c */
+void write_formula(Writer *writer); /* steps.c */
+void write_dense(Writer *writer);   /* dense.c */
 
 void open_function(Writer *writer, const char *name, const char *level, const char *target);
 void declare_locals(Writer *writer, bool from_state);

@@ -34,6 +34,7 @@ runtime_sources = files(
   'verify.c',
   'watch.c',
 )
+subdir('remote')
 # Passed by hand, as meson's own OpenMP dependency fails with some clangs.
 openmp = declare_dependency(compile_args: '-fopenmp', link_args: '-fopenmp')
 libm = cc.find_library('m')

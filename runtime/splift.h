@@ -225,4 +225,62 @@ void __splift_will_fill(long, long, long, long, long,
                         long);             /* also the ends of their evenly spaced values, and their number */
 void __splift_will_swap(long, long, long); /* two elements, and their size */
 
+/* For ranks and devices, which cannot run the functions above: a loop's arithmetic as steps on vectors that
+   have one element for each iteration. */
+enum {
+    __splift_of_input,    /* an affine access that is read before it is written, if it ever is */
+    __splift_of_output,   /* one that is written first */
+    __splift_of_table,    /* all that an irregular access reaches */
+    __splift_of_columns,  /* where in its table that access goes */
+    __splift_of_addends,  /* of a sum */
+    __splift_of_operands, /* of a scatter */
+    __splift_of_constant,
+    __splift_of_local
+};
+
+enum {
+    __splift_do_copy,
+    __splift_do_add,
+    __splift_do_subtract,
+    __splift_do_multiply,
+    __splift_do_divide,
+    __splift_do_negate,
+    __splift_do_magnitude,
+    __splift_do_pick, /* to = left[right] */
+    __splift_do_row   /* to = left, plus the matrix's row times the table `right` */
+};
+
+enum { __splift_max_vectors = 64, __splift_max_steps = 64 };
+
+/* How rows are dealt out: in blocks of equal work, in blocks of equal height, or in turns. */
+enum { __splift_by_work, __splift_by_height, __splift_in_turns };
+
+typedef struct {
+    unsigned char __splift_kind, __splift_number; /* of its access or sum */
+} __splift_vector;
+
+typedef struct {
+    unsigned char __splift_operation, __splift_to, __splift_left, __splift_right;
+} __splift_step;
+
+typedef struct {
+    int __splift_real_size, __splift_distribution, __splift_vector_count, __splift_step_count;
+    const __splift_vector *__splift_vectors;
+    const __splift_step *__splift_steps;
+    __splift_function *__splift_constants; /* fills `values` with doubles, by the number of the vector */
+} __splift_formula;
+
+int __splift_run_formula(__splift_site *, __splift_slot *, const __splift_formula *);
+
+/* A constructor starts a back end with one of the two. Only rank 0 returns. */
+void __splift_start(const void *(*)(void));
+const void *__splift_open_ranks(void), *__splift_open_device(void);
+
+/* While this thread holds, a formula may leave its vectors away from the host. The program's own code then
+   reaches only automatic variables, scalars and what it announces. */
+int __splift_hold(int);               /* on or off; gives what it was */
+void __splift_restore(const int *);   /* to that */
+void __splift_will_touch(long, long); /* an address and a size */
+void __splift_settle(void);           /* anything may be touched */
+
 #endif

@@ -85,6 +85,7 @@ typedef struct {
 } Slice;
 
 typedef struct Dense Dense;
+typedef struct Steps Steps;
 
 struct Kernel {
     Arena *arena;
@@ -108,6 +109,7 @@ struct Kernel {
     Stmt *accumulation;           /* one of its statements */
     Expr *beats, *key;            /* of a search; `key` only if a NaN would be taken */
     Dense *dense;                 /* if set, it has no accesses, slices or schedule */
+    Steps *steps;                 /* its formula, if a back end is wanted and it has one */
 };
 
 /* Each step returns false, with `refusal` set, if the loop must stay as it is. */

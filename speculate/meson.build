@@ -15,6 +15,7 @@ speculate_sources = files(
   'dependence.c',
   'economy.c',
   'flow.c',
+  'holding.c',
   'place.c',
   'plan.c',
   'product.c',
@@ -22,6 +23,7 @@ speculate_sources = files(
   'search.c',
   'shape.c',
   'slice.c',
+  'steps.c',
   'summary.c',
 )
 isl = dependency('isl', include_type: 'system')

@@ -9,7 +9,10 @@ typedef enum {
     NOTE_WRITE,
     NOTE_FILL,
     NOTE_SWAP,
-    NOTE_STORE /* around a place, not a statement */
+    NOTE_HOLD,
+    NOTE_PAUSE,
+    NOTE_STORE, /* these two stand around a place, not a statement */
+    NOTE_TOUCH
 } NoteKind;
 
 /* Expressions are in the values from before the statement. */

@@ -4,6 +4,7 @@
    A placed test only marks the arrays as doubtful. The pass over them is made at the next use, and so reads
    nothing that the original would not; a mark on a path that leads to no use costs nothing. */
 #include "speculate/cut.h"
+#include "speculate/steps.h"
 #include "speculate/summary.h"
 
 #include <math.h>
@@ -217,5 +218,7 @@ GPtrArray *place_tests(Arena *arena, const Unit *unit, const GPtrArray *plans, c
         if (inspects && !options->has_openmp && stmts_find_kind(function->body, ST_LOOP) &&
             gains_from_proof(summary_of(&placer.summariser, function)))
             place_in(&placer, summary_of(&placer.summariser, function));
+    if (!options->has_openmp)
+        place_holds(arena, unit, plans, placer.notes);
     return placer.notes;
 }

@@ -1,5 +1,6 @@
 #include "speculate/clusters.h"
 #include "speculate/economy.h"
+#include "speculate/steps.h"
 
 #include <string.h>
 
@@ -177,6 +178,7 @@ Plan *plan_idiom(Arena *arena, const Idiom *idiom, const PlanOptions *options)
     plan->kernel = plan->kernel ? plan->kernel : kernel_new(arena, idiom->function, idiom->loop);
     if (!plan->kernel->refusal && analyse(plan->kernel, plan, options))
         (plan->kernel->dense ? describe_dense : describe)(plan);
+    plan->kernel->steps = options->has_backend && !plan->kernel->refusal ? steps_of(plan->kernel) : NULL;
     plan->keep_reason = plan->kernel->refusal;
     return plan;
 }

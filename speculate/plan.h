@@ -8,6 +8,7 @@ typedef struct {
     bool never_fuses;  /* the user's flags rule out fused multiply-adds */
     bool is_unsparing; /* loops that could hardly repay their compilation are replaced too */
     bool has_openmp;   /* OpenMP pragmas are live */
+    bool has_backend;  /* loops may run on ranks or on a device */
     /* How often the site at this place ran in a measured run, or a negative number. May be null. */
     double (*measured_calls)(Place site, void *context);
     void *context;

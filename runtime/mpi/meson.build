@@ -2,6 +2,7 @@ mpi_sources = files(
   'layout.c',
   'ranks.c',
 )
+mpi_sources += files('serve/host.c', 'serve/open.c', 'serve/server.c', 'serve/transfers.c', 'serve/work.c')
 mpi_dependencies = [mpi, libm]
 
 libsplift_mpi = static_library('splift-mpi', mpi_sources, include_directories: root, c_args: runtime_args,

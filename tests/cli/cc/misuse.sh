@@ -1,5 +1,5 @@
-exits 2 splift cc --mpi -c product.c
-has err '--mpi is not available'
+exits 2 splift cc --mpi --offload -c product.c
+has err '--mpi and --offload exclude each other'
 exits 127 splift cc no-such-compiler -c product.c
 has err 'cannot run no-such-compiler'
 

@@ -1,0 +1,54 @@
+/* Under mpirun, rank 0 goes on to run the program, and the others serve it until it ends. If it ends without
+   saying so, mpirun ends them. */
+#include "runtime/mpi/serve/commands.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A program that rank 0 starts inherits mpirun's variables, and is no rank. */
+#define MARK "SPLIFT_HAS_RANKS"
+
+static struct {
+    int count;
+    pid_t host;
+} world;
+
+/* Ranks that mpirun has not bound share the node's cores. */
+static int own_cores(void)
+{
+    cpu_set_t cores;
+    const char *setting = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+    long online = sysconf(_SC_NPROCESSORS_ONLN), ranks = setting ? strtol(setting, NULL, 10) : 1;
+    long allowed = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : online;
+    return (int)MAX(MIN(allowed, online / MAX(ranks, 1)), 1);
+}
+
+const void *__splift_open_ranks(void)
+{
+    int level, rank;
+    if (!getenv("OMPI_COMM_WORLD_SIZE") || getenv(MARK))
+        return NULL;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &world.count);
+    setenv(MARK, "1", true);
+    int is_ready = work_prepare(own_cores());
+    MPI_Allreduce(MPI_IN_PLACE, &is_ready, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
+    if (rank != HOST) {
+        serve();
+        MPI_Finalize();
+        _exit(EXIT_SUCCESS);
+    }
+    world.host = getpid();
+    return is_ready ? ranks_as_places(world.count) : NULL;
+}
+
+/* After the program's own destructors, which may hold loops. */
+__attribute__((destructor(102))) static void close_ranks(void)
+{
+    if (world.host != getpid() || !remote_stop())
+        return;
+    dismiss_ranks(world.count);
+    MPI_Finalize();
+}

@@ -1,0 +1,310 @@
+/* A formula runs step by step on stretches that stay in the nearest caches. */
+#include "runtime/mpi/serve/work.h"
+#include "runtime/dense/kernels.h"
+#include "runtime/modes.h"
+
+#include <math.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { STRETCH = 256, ROWS_PER_THREAD = 16 << 10, MULTIPLICATIONS_PER_THREAD = 1 << 19, HEADER = 64 };
+
+/* Not a multiple of the caches' ways. */
+typedef char Local[(MAX_PANEL_ROWS + 5 * LANES) * sizeof(double)];
+
+typedef union {
+    Local locals[MAX_VECTORS];
+    char dense[DENSE_WORKSPACE];
+} Workspace;
+
+typedef struct {
+    Block block;
+    long begin, end;
+    bool has_empty_rows;
+} Panel;
+
+struct Matrix {
+    Pool pool;
+    Buffer packing;
+    Panel *panels;
+    long count, capacity;
+    bool is_incomplete;
+};
+
+static struct {
+    Workspace *workspaces;
+    int most_threads;
+    unsigned flags;  /* raised since the totals last passed */
+    long rows_added; /* of the last order */
+} work;
+
+void *work_allocate(size_t bytes)
+{
+    size_t *memory = mmap(NULL, bytes + HEADER, PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED)
+        return NULL;
+    *memory = bytes + HEADER;
+    madvise(memory, *memory, MADV_HUGEPAGE);
+    return (char *)memory + HEADER;
+}
+
+void work_release(void *memory)
+{
+    size_t *header = (size_t *)((char *)memory - HEADER);
+    munmap(header, *header);
+}
+
+bool work_prepare(int most_threads)
+{
+    work.most_threads = MIN(most_threads, MAX_PARTS);
+    work.workspaces = work_allocate((size_t)work.most_threads * sizeof(Workspace));
+    return work.workspaces != NULL;
+}
+
+static int threads_to_use(long wanted)
+{
+    return wanted < 2 || work.most_threads < 2 ? 1 : (int)MIN(wanted, MIN(team_size(), work.most_threads));
+}
+
+static void run_on_team(int parts, PartWork *part, void *context)
+{
+    _mm_setcsr(_mm_getcsr() & ~SSE_FLAGS);
+    team_run(parts, part, context);
+    work.flags |= _mm_getcsr() & SSE_FLAGS;
+}
+
+Matrix *matrix_begin(void)
+{
+    return GET_ZEROED(Matrix, 1);
+}
+
+static bool has_room_for_panel(Matrix *matrix)
+{
+    enum { FIRST_CAPACITY = 64 };
+    if (matrix->count < matrix->capacity)
+        return true;
+    Panel *larger = GET(Panel, 2 * matrix->count + FIRST_CAPACITY);
+    if (!larger)
+        return false;
+    if (matrix->count)
+        memcpy(larger, matrix->panels, (size_t)matrix->count * sizeof *larger);
+    memory_put(matrix->panels);
+    matrix->panels = larger;
+    matrix->capacity = 2 * matrix->count + FIRST_CAPACITY;
+    return true;
+}
+
+void matrix_add(Matrix *matrix, const Rows *rows)
+{
+    matrix->is_incomplete = matrix->is_incomplete || !rows || !has_room_for_panel(matrix);
+    if (matrix->is_incomplete)
+        return;
+    Panel *panel = &matrix->panels[matrix->count];
+    long begin = matrix->count++ ? panel[-1].end : 0;
+    *panel = (Panel){.begin = begin, .end = begin + rows->count};
+    for (int row = 0; row < rows->count; row++)
+        panel->has_empty_rows |= rows->first[row] == rows->first[row + 1];
+    matrix->is_incomplete = !pack_rows(rows, &matrix->pool, &matrix->packing, &panel->block);
+}
+
+bool matrix_end(Matrix *matrix)
+{
+    buffer_release(&matrix->packing);
+    return !matrix->is_incomplete;
+}
+
+void matrix_free(Matrix *matrix)
+{
+    matrix_end(matrix);
+    pool_release(&matrix->pool);
+    memory_put(matrix->panels);
+    memory_put(matrix);
+}
+
+/* An element is read before it is written, if at all, and by its own iteration. */
+#define EACH(Real, value)                                                                                    \
+    _Pragma("GCC ivdep") for (long i = 0; i < count; i++)((Real *)to)[i] = (value);                          \
+    break
+
+#define APPLY(Real, magnitude)                                                                               \
+    const Real *a = left, *b = right;                                                                        \
+    switch (operation) {                                                                                     \
+    case AT(do_add): EACH(Real, a[i] + b[i]);                                                                \
+    case AT(do_subtract): EACH(Real, a[i] - b[i]);                                                           \
+    case AT(do_multiply): EACH(Real, a[i] * b[i]);                                                           \
+    case AT(do_divide): EACH(Real, a[i] / b[i]);                                                             \
+    case AT(do_negate): EACH(Real, -a[i]);                                                                   \
+    case AT(do_magnitude): EACH(Real, magnitude(a[i]));                                                      \
+    case AT(do_pick): EACH(Real, a[((const int32_t *)right)[i]]);                                            \
+    default: EACH(Real, a[i]);                                                                               \
+    }
+
+__attribute__((always_inline)) static inline void apply(int size, int operation, void *to, const void *left,
+                                                        const void *right, long count)
+{
+    if (size == sizeof(float)) {
+        APPLY(float, fabsf)
+    } else {
+        APPLY(double, fabs)
+    }
+}
+
+__attribute__((target("avx2"))) static void apply_wide(int size, int operation, void *to, const void *left,
+                                                       const void *right, long count)
+{
+    apply(size, operation, to, left, right, count);
+}
+
+typedef struct {
+    const Order *order;
+    Totals *at_hand;
+    int parts;
+} Run;
+
+static void add_terms(const Order *order, Totals *totals, int vector, const void *terms, long count)
+{
+    kernels_for(order->real_size)
+        ->add_in_order(&totals->sums[order->vectors[vector].AT(number)], terms, count);
+}
+
+static char *element(const Order *order, int vector, long row, Local *locals, bool adds)
+{
+    char *address = order->data[vector].address;
+    switch (order->vectors[vector].AT(kind)) {
+    case AT(of_table): return address;
+    case AT(of_columns): return address + row * (long)sizeof(int32_t);
+    case AT(of_constant):
+    case AT(of_local): return locals[vector];
+    case AT(of_addends): return adds ? locals[vector] : address + row * order->real_size;
+    default: return address + row * order->real_size;
+    }
+}
+
+static void run_stretch(const Order *order, const Panel *panel, Local *locals, Totals *totals)
+{
+    int size = order->real_size;
+    long count = panel->end - panel->begin;
+    char *at[MAX_VECTORS];
+    for (int v = 0; v < order->vector_count; v++)
+        at[v] = element(order, v, panel->begin, locals, totals != NULL);
+    for (const __splift_step *step = order->steps; step < order->steps + order->step_count; step++) {
+        char *to = at[step->AT(to)], *left = at[step->AT(left)], *right = at[step->AT(right)];
+        if (step->AT(operation) == AT(do_row)) {
+            if (panel->has_empty_rows && to != left)
+                memcpy(to, left, (size_t)(count * size));
+            kernels_for(size)->multiply(&panel->block, right, left, to);
+        } else if (settings.isa >= ISA_AVX2) {
+            apply_wide(size, step->AT(operation), to, left, right, count);
+        } else {
+            apply(size, step->AT(operation), to, left, right, count);
+        }
+    }
+    for (int v = 0; totals && v < order->vector_count; v++)
+        if (is_addends(order->vectors[v]))
+            add_terms(order, totals, v, at[v], count);
+}
+
+/* The conversion is exact. */
+static void spread_constants(const Order *order, Local *locals)
+{
+    long count = MIN(order->length, order->matrix ? MAX_PANEL_ROWS : STRETCH);
+    for (int v = 0; v < order->vector_count; v++)
+        for (long i = 0; order->vectors[v].AT(kind) == AT(of_constant) && i < count; i++)
+            if (order->real_size == sizeof(float))
+                ((float *)locals[v])[i] = (float)order->data[v].value;
+            else
+                ((double *)locals[v])[i] = order->data[v].value;
+}
+
+static void run_part(void *context, int part)
+{
+    const Run *run = context;
+    const Order *order = run->order;
+    const Matrix *matrix = order->matrix;
+    Local *locals = work.workspaces[part].locals;
+    Totals *totals = part ? NULL : run->at_hand;
+    long count = matrix ? matrix->count : (order->length + STRETCH - 1) / STRETCH;
+    spread_constants(order, locals);
+    for (long number = count * part / run->parts; number < count * (part + 1) / run->parts; number++) {
+        Panel flat = {.begin = number * STRETCH, .end = MIN((number + 1) * STRETCH, order->length)};
+        const Panel *panel = matrix ? &matrix->panels[number] : &flat;
+        run_stretch(order, panel, locals, totals);
+        if (totals)
+            work.rows_added = panel->end;
+    }
+}
+
+void work_run(const Order *order, Totals *at_hand)
+{
+    Run run = {order, at_hand, threads_to_use(order->length * (order->matrix ? 4 : 1) / ROWS_PER_THREAD)};
+    work.rows_added = 0;
+    run_on_team(run.parts, run_part, &run);
+}
+
+static void add_rest(void *context, int part)
+{
+    const Run *run = context;
+    const Order *order = run->order;
+    (void)part;
+    for (int v = 0; v < order->vector_count; v++)
+        if (is_addends(order->vectors[v]))
+            add_terms(order, run->at_hand, v, order->data[v].address + work.rows_added * order->real_size,
+                      order->length - work.rows_added);
+}
+
+void work_add(const Order *order, Totals *totals)
+{
+    run_on_team(1, add_rest, &(Run){order, totals});
+    totals->flags |= work.flags;
+    work.flags = 0;
+}
+
+typedef struct {
+    const char *first;
+    long line_bytes, size;
+} Compact;
+
+static const void *read_compact(const void *context, long line, long lo, long hi, void *buffer)
+{
+    const Compact *factor = context;
+    (void)hi;
+    (void)buffer;
+    return factor->first + line * factor->line_bytes + lo * factor->size;
+}
+
+typedef struct {
+    Multiplication whole;
+    int real_size, parts;
+} Shared;
+
+static void multiply_part(void *context, int part)
+{
+    const Shared *shared = context;
+    Multiplication product = shared->whole;
+    product.i = (Range){product.i.end * part / shared->parts, product.i.end * (part + 1) / shared->parts};
+    if (product.i.begin < product.i.end)
+        dense_kernels_for(shared->real_size)->multiply(&product, work.workspaces[part].dense);
+}
+
+void work_multiply(const Tile *tile)
+{
+    static char *rows[MAX_TILE_SIDE];
+    long size = tile->real_size;
+    for (long row = 0; row < tile->height; row++)
+        rows[row] = tile->sums + row * tile->width * size;
+    Compact left = {tile->left, (tile->left_runs_along_sum ? tile->depth : tile->height) * size, size},
+            right = {tile->right, (tile->right_runs_along_sum ? tile->depth : tile->width) * size, size};
+    Shared shared = {{.left = {read_compact, &left, tile->left_runs_along_sum},
+                      .right = {read_compact, &right, tile->right_runs_along_sum},
+                      .rows = rows,
+                      .columns = tile->columns,
+                      .i = {0, tile->height},
+                      .j = {0, tile->width},
+                      .k = {0, tile->depth},
+                      .subtracts = tile->subtracts,
+                      .fuses = tile->fuses && __builtin_cpu_supports("fma")},
+                     tile->real_size,
+                     threads_to_use(tile->height * tile->width * tile->depth / MULTIPLICATIONS_PER_THREAD)};
+    run_on_team(shared.parts, multiply_part, &shared);
+}

@@ -1,0 +1,175 @@
+/* The way into a back end, and the rule for when vectors may stay away from the host. */
+#include "runtime/remote/remote.h"
+#include "runtime/workers.h"
+
+#include <pthread.h>
+
+const Places *places;
+
+static _Thread_local struct {
+    bool is_served, holds;
+    const Formula *formula; /* of the call that is being made */
+} thread;
+
+/* Another thread may end the program, and with it the places. */
+static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
+
+/* Automatic arrays end without notice, so they never stay away. AddressSanitizer keeps them elsewhere. */
+static Range stack;
+extern void address_sanitizer(void) __asm__("__asan_init") __attribute__((weak));
+
+typedef struct {
+    bool defers_signals;
+    sigset_t signals;
+    int cancellation;
+} Visit;
+
+/* Neither a handler nor a cancellation may leave an exchange half done. */
+static void begin_visit(Visit *visit)
+{
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &visit->cancellation);
+    visit->defers_signals = program_catches_signals(now());
+    if (visit->defers_signals)
+        block_signals(&visit->signals);
+    pthread_mutex_lock(&lock);
+}
+
+static void end_visit(const Visit *visit)
+{
+    pthread_mutex_unlock(&lock);
+    if (visit->defers_signals)
+        pthread_sigmask(SIG_SETMASK, &visit->signals, NULL);
+    pthread_setcancelstate(visit->cancellation, NULL);
+}
+
+/* Without a range, everything. */
+static void bring_home(const Range *range)
+{
+    if (!thread.is_served || residency_is_empty())
+        return;
+    UserState user = user_state();
+    Visit visit;
+    begin_visit(&visit);
+    if (range)
+        residency_fetch(*range, true);
+    else
+        residency_settle();
+    end_visit(&visit);
+    restore_user_state(user);
+}
+
+void __splift_settle(void)
+{
+    bring_home(NULL);
+}
+
+void __splift_will_touch(long address, long size)
+{
+    bring_home(&(Range){address, address + size});
+}
+
+int __splift_hold(int holds)
+{
+    bool held = thread.holds;
+    long frame = (long)__builtin_frame_address(0);
+    thread.holds = holds && !address_sanitizer && stack.begin <= frame && frame < stack.end;
+    if (!thread.holds)
+        __splift_settle();
+    return held;
+}
+
+void __splift_restore(const int *held)
+{
+    __splift_hold(*held);
+}
+
+int __splift_run_formula(__splift_site *site, Slot *slots, const Formula *formula)
+{
+    thread.formula = formula;
+    int answer = __splift_run(site, slots);
+    thread.formula = NULL;
+    return answer;
+}
+
+static bool can_serve(void)
+{
+    return thread.is_served && settings.policy != POLICY_ORIGINAL && traps_are_masked() &&
+           modes_are_default();
+}
+
+/* A signal's handler may read anything at any time. */
+static bool run(Call *call, Slot *slots)
+{
+    const Formula *formula = thread.formula;
+    thread.formula = NULL;
+    if (!formula || !can_serve()) {
+        __splift_settle();
+        return false;
+    }
+    if (settings.policy == POLICY_AUTO &&
+        (!places->may_gain || (!call->code->AT(survey) && residency_is_empty())))
+        return false;
+    UserState before = call->user;
+    Visit visit;
+    begin_visit(&visit);
+    bool holds = thread.holds && !visit.defers_signals, is_done = run_away(call, formula, slots, holds);
+    if (holds)
+        residency_fetch(stack, true);
+    else
+        residency_settle();
+    end_visit(&visit);
+    call->plan = NULL;
+    if (!is_done)
+        restore_user_state(call->user = before);
+    return is_done;
+}
+
+static void multiply(Call *call, Multiplication *product, void (*at_home)(void *context), void *context)
+{
+    if (!can_serve() || (settings.policy == POLICY_AUTO && !places->may_gain)) {
+        at_home(context);
+        return;
+    }
+    Visit visit;
+    begin_visit(&visit);
+    multiply_where_faster(call, product, at_home, context);
+    end_visit(&visit);
+}
+
+static void leave_in_child(void)
+{
+    thread.is_served = false;
+}
+
+static void find_stack(void)
+{
+    pthread_attr_t attributes;
+    void *lowest;
+    size_t size;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &lowest, &size);
+        pthread_attr_destroy(&attributes);
+        stack = (Range){(long)lowest, (long)lowest + (long)size};
+    }
+}
+
+/* Only the thread that calls it, the program's first, is served. */
+void __splift_start(const void *(*open)(void))
+{
+    static Backend remote = {NULL, run, multiply, __splift_settle};
+    UserState user = user_state();
+    if (!places && (places = open())) {
+        find_stack();
+        pthread_atfork(NULL, NULL, leave_in_child);
+        remote.name = places->name;
+        backend = &remote;
+        thread.is_served = true;
+    }
+    restore_user_state(user);
+}
+
+bool remote_stop(void)
+{
+    thread.is_served = false;
+    return pthread_mutex_lock(&lock) == 0;
+}
