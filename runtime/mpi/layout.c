@@ -1,10 +1,11 @@
 #include "runtime/mpi/layout.h"
 
-/* A layout and its cuts are one piece of memory. */
+/* A layout and its cuts, or its scratch, are one piece of memory. */
 static splift_status layout_get(MPI_Comm comm, int64_t count, bool has_cuts, splift_layout **result)
 {
     Ranks ranks = ranks_join(comm);
-    splift_layout *layout = memory_get(sizeof *layout + (has_cuts ? ranks.size + 1UL : 0) * sizeof(int64_t));
+    size_t words = has_cuts ? ranks.size + 1UL : 2UL * ranks.size * turns_at_once(ranks.size);
+    splift_layout *layout = memory_get_zeroed(sizeof *layout + words * sizeof(int64_t));
     splift_status status = agree(&ranks, check_count(count));
     *result = NULL;
     if (status || (status = agree_on_memory(&ranks, layout))) {
@@ -12,7 +13,9 @@ static splift_status layout_get(MPI_Comm comm, int64_t count, bool has_cuts, spl
         ranks_leave(&ranks);
         return status;
     }
-    *layout = (splift_layout){.ranks = ranks, .cuts = has_cuts ? (int64_t *)(layout + 1) : NULL};
+    *layout = (splift_layout){.ranks = ranks,
+                              .cuts = has_cuts ? (int64_t *)(layout + 1) : NULL,
+                              .scratch = has_cuts ? NULL : (double *)(layout + 1)};
     *result = layout;
     return SPLIFT_OK;
 }
@@ -23,7 +26,6 @@ splift_status splift_layout_new(MPI_Comm comm, int64_t count, splift_layout **re
     if (status)
         return status;
     splift_layout *layout = *result;
-    layout->cuts[0] = 0;
     MPI_Allgather(&count, 1, MPI_INT64_T, layout->cuts + 1, 1, MPI_INT64_T, layout->ranks.comm);
     for (int rank = 0; rank < layout->ranks.size; rank++)
         layout->cuts[rank + 1] += layout->cuts[rank];

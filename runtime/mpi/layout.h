@@ -7,9 +7,15 @@ struct splift_layout {
     Ranks ranks;
     int64_t length;
     splift_span own;
-    int64_t *cuts; /* where each rank's block starts, and the last one ends; null if the layout is cyclic */
-    int mesh_rows; /* a cycle runs down each column of the mesh in turn */
+    int64_t *cuts;   /* where each rank's block starts, and the last one ends; null if the layout is cyclic */
+    int mesh_rows;   /* a cycle runs down each column of the mesh in turn */
+    double *scratch; /* for a sum in order over a cyclic layout: twice turns_at_once for each rank */
 };
+
+static inline int turns_at_once(int ranks)
+{
+    return MAX(1, 8192 / ranks);
+}
 
 splift_status layout_cyclic(const Ranks *ranks, int64_t length, int mesh_rows, splift_layout **layout)
     PRIVATE(layout_cyclic);

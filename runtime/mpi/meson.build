@@ -1,6 +1,18 @@
 mpi_sources = files(
+  'binary.c',
+  'cuts.c',
+  'entries.c',
+  'exchange.c',
+  'executor.c',
+  'file.c',
+  'index_set.c',
   'layout.c',
+  'market.c',
+  'matrix.c',
+  'partition.c',
   'ranks.c',
+  'reduce.c',
+  'schedule.c',
 )
 mpi_sources += files('serve/host.c', 'serve/open.c', 'serve/server.c', 'serve/transfers.c', 'serve/work.c')
 mpi_dependencies = [mpi, libm]

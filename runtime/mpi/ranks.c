@@ -90,7 +90,8 @@ splift_status check_count(int64_t count)
     if (count < 0)
         return fail(SPLIFT_INVALID, "the count %" PRId64 " is negative", count);
     if (count >= MOST_LOCAL)
-        return fail(SPLIFT_NO_MEMORY, "%" PRId64 " rows or elements are too many for one rank", count);
+        return fail(SPLIFT_NO_MEMORY, "%" PRId64 " rows, entries or elements are too many for one rank",
+                    count);
     return SPLIFT_OK;
 }
 
@@ -112,4 +113,12 @@ splift_status settle_mesh(const Ranks *ranks, int dimensions, int *sides)
         return fail(SPLIFT_INVALID, "the mesh has %d places for %d ranks", ranks->size / left, ranks->size);
     MPI_Dims_create(ranks->size, dimensions, sides);
     return SPLIFT_OK;
+}
+
+splift_status check_size(const Ranks *ranks, size_t size)
+{
+    splift_status status = agree_on_values(ranks, "the size of an element", 1, &(int64_t){(int64_t)size});
+    if (!status && size > INT_MAX)
+        return fail(SPLIFT_INVALID, "an element of %zu bytes is too large", size);
+    return status;
 }

@@ -47,6 +47,9 @@ splift_status agree_on_values(const Ranks *ranks, const char *what, int count, c
 /* Local: whether one rank may hold so many elements. */
 splift_status check_count(int64_t count) PRIVATE(check_count);
 
+/* Whether the ranks agree on the bytes of an element, and MPI can count them. */
+splift_status check_size(const Ranks *ranks, size_t size) PRIVATE(check_size);
+
 /* Fills in the sides that are zero, as evenly as it can. */
 splift_status settle_mesh(const Ranks *ranks, int dimensions, int *sides) PRIVATE(settle_mesh);
 

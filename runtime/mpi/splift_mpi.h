@@ -2,7 +2,7 @@
 
    Indices count from zero. A function is collective unless it says "local": every rank calls it, from one
    thread, between MPI_Init and MPI_Finalize. A status is the same on all ranks. After a failure the inputs
-   are intact and a new object is null. No argument is kept, and null may be freed. */
+   are intact and a new object is null. Arrays are not kept, and null may be freed. */
 #ifndef SPLIFT_MPI_H
 #define SPLIFT_MPI_H
 
@@ -18,7 +18,7 @@ extern "C" {
 typedef enum {
     SPLIFT_OK,
     SPLIFT_INVALID,    /* an argument */
-    SPLIFT_NO_MEMORY,  /* also where a rank would hold 2^29 rows or elements */
+    SPLIFT_NO_MEMORY,  /* also where a rank would hold 2^29 rows, entries or elements */
     SPLIFT_FILE_ERROR, /* it cannot be opened, read or written */
     SPLIFT_MALFORMED,  /* a file's contents */
     SPLIFT_NOT_SQUARE,
@@ -51,6 +51,19 @@ void splift_layout_free(splift_layout *layout);
 int64_t splift_layout_length(const splift_layout *layout);
 splift_span splift_layout_span(const splift_layout *layout);
 int splift_layout_owner(const splift_layout *layout, int64_t index); /* -1 outside the vector */
+
+/* A vector's file is that of a matrix with one column. */
+splift_status splift_vector_read(const splift_layout *layout, const char *path, double *vector);
+splift_status splift_vector_write(const splift_layout *layout, const double *vector, const char *path);
+
+/* Reductions, which give every rank the same result. In order, a sum starts at zero. */
+double splift_sum(const splift_layout *layout, const double *x, splift_order order);
+double splift_dot(const splift_layout *layout, const double *x, const double *y, splift_order order);
+
+/* The first of the largest, or smallest, elements that are no NaN. Without any, a NaN at index -1. `index`
+   may be null. */
+double splift_max(const splift_layout *layout, const double *x, int64_t *index);
+double splift_min(const splift_layout *layout, const double *x, int64_t *index);
 
 /* ---- Sparse matrices ---- */
 
@@ -95,6 +108,9 @@ splift_status splift_matrix_from_rows(MPI_Comm comm, int64_t count, int64_t widt
 splift_status splift_matrix_read(MPI_Comm comm, const char *path, splift_distribution distribution,
                                  splift_matrix **matrix);
 
+/* Writes the binary form. A file of that name is replaced only by a whole one. */
+splift_status splift_matrix_write(const splift_matrix *matrix, const char *path);
+
 splift_status splift_matrix_redistribute(const splift_matrix *from, splift_distribution distribution,
                                          splift_matrix **matrix);
 void splift_matrix_free(splift_matrix *matrix);
@@ -108,6 +124,42 @@ const splift_layout *splift_matrix_rows(const splift_matrix *matrix);
 const splift_layout *splift_matrix_columns(const splift_matrix *matrix);
 splift_distribution splift_matrix_distribution(const splift_matrix *matrix); /* with both sides filled in */
 splift_part splift_matrix_part(const splift_matrix *matrix);
+
+/* y = A x and y = A' x, where x and y do not overlap. The first call of each kind inspects the matrix, and
+   only that one can fail. In order, each y[i] starts at zero and takes its terms as a loop over the
+   compressed rows would give them. */
+splift_status splift_multiply(splift_matrix *A, const double *x, double *y, splift_order order);
+splift_status splift_multiply_transposed(splift_matrix *A, const double *x, double *y, splift_order order);
+
+/* ---- Inspector and executor, for loops of your own ---- */
+
+typedef struct splift_schedule splift_schedule;
+
+/* The inspected loop in local terms. An array that it reads has the rank's own elements, then the halo. */
+typedef struct {
+    int64_t halo;           /* how many elements of other ranks it reads */
+    const int32_t *indices; /* in the place of each inspected index */
+    const int32_t *rows;    /* first the `interior` ones, which read no halo, and then the others */
+    int64_t interior;
+} splift_loop;
+
+/* Inspects a loop in which row i reads the elements indices[starts[i]] up to indices[starts[i + 1]] of a
+   vector. starts[0] is zero. If `starts` is null, row i reads indices[i] alone. The layout must outlive the
+   schedule. */
+splift_status splift_inspect(const splift_layout *layout, int64_t rows, const int64_t *starts,
+                             const int64_t *indices, splift_schedule **schedule);
+splift_loop splift_schedule_loop(const splift_schedule *schedule); /* local; lives as long as the schedule */
+void splift_schedule_free(splift_schedule *schedule);
+
+/* Fills the halo of an array whose elements have `size` bytes. Between the two calls, the halo and the
+   schedule are in use, and the rank's own elements are free. */
+splift_status splift_gather_begin(splift_schedule *schedule, void *array, size_t size);
+void splift_gather_end(splift_schedule *schedule);
+
+/* vector[indices[k]] += terms[k], for each inspected index. In order, that is rank after rank and k after k.
+   In any order, a rank sends one sum for each element of its halo. */
+splift_status splift_scatter_add(splift_schedule *schedule, const double *terms, double *vector,
+                                 splift_order order);
 
 #ifdef __cplusplus
 }

@@ -3,8 +3,15 @@ check_on_ranks = declare_dependency(
     link_with: static_library('on-ranks', 'on_ranks.c', dependencies: [check, splift_mpi]),
     compile_args: '-ffp-contract=off', dependencies: [check, splift_mpi])
 
-foreach name, counts : {'vectors': [1, 2, 4, 6]}
-  program = executable('test_' + name, 'test_' + name + '.c', dependencies: check_on_ranks)
+samples = static_library('samples', 'sample.c', dependencies: [check_on_ranks, glib])
+
+foreach name, counts : {
+  'files': [1, 3, 4],
+  'partitions': [1, 4, 6],
+  'products': [1, 2, 6],
+  'vectors': [1, 2, 6],
+}
+  program = executable('test_' + name, 'test_' + name + '.c', link_with: samples, dependencies: [check_on_ranks, glib])
   foreach count : counts
     test('mpi @0@ on @1@'.format(name, count), on_ranks, args: [count.to_string(), program], suite: 'mpi',
          timeout: 120)

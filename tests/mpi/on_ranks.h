@@ -11,3 +11,7 @@ extern int world_rank, world_size;
 int run_on_ranks(const char *name, TCase *tests);
 
 #define ck_assert_ok(call) ck_assert_msg((call) == SPLIFT_OK, "%s: %s", #call, splift_message())
+
+#define ck_assert_fails(call, status, words)                                                                 \
+    ck_assert_msg((call) == (status) && strstr(splift_message(), words), "%s: not \"%s\" but \"%s\"", #call, \
+                  words, splift_message())

@@ -1,0 +1,108 @@
+#include "tests/mpi/sample.h"
+
+#include <math.h>
+
+START_TEST(every_distribution_gives_the_bits_of_the_loop)
+{
+    static const int64_t shapes[][2] = {{211, 211}, {40, 333}, {333, 40}, {2, 2}, {0, 5}, {5, 0}, {0, 0}};
+    Sample sample = sample_new((SampleKind)((_i + 3) % SAMPLE_KINDS), shapes[_i % 7][0], shapes[_i % 7][1], 9,
+                               (guint32)_i);
+    splift_distribution distribution;
+    splift_matrix *matrix, *next;
+    ck_assert_ok(sample_distribute(&sample, (splift_distribution){SPLIFT_BCS}, &matrix));
+    for (int number = 0; nth_distribution(number, &distribution); number++, matrix = next) {
+        ck_assert_ok(splift_matrix_redistribute(matrix, distribution, &next));
+        splift_matrix_free(matrix);
+        assert_is_sample(next, &sample);
+        assert_products(next, &sample, SPLIFT_ANY_ORDER);
+    }
+    splift_matrix_free(matrix);
+    sample_free(&sample);
+}
+END_TEST
+
+/* Many panels, with and without a halo, and many rounds of assembly. */
+START_TEST(so_does_a_large_matrix)
+{
+    Sample sample = sample_new((SampleKind)_i, 70001, 70001, 3, 5);
+    splift_matrix *matrix;
+    ck_assert_ok(sample_distribute(&sample, (splift_distribution){_i ? SPLIFT_MRD : SPLIFT_BRS}, &matrix));
+    assert_is_sample(matrix, &sample);
+    splift_matrix_free(matrix);
+    sample_free(&sample);
+}
+END_TEST
+
+START_TEST(new_values_reach_the_products)
+{
+    Sample sample = sample_new(SAMPLE_UNSORTED, 100, 100, 5, 3);
+    splift_matrix *matrix;
+    ck_assert_ok(sample_distribute(&sample, (splift_distribution){SPLIFT_BCS}, &matrix));
+    assert_is_sample(matrix, &sample);
+    splift_part part = splift_matrix_part(matrix);
+    g_autofree double *values = g_new(double, part.starts[part.columns.count]);
+    for (int64_t k = 0; k < part.starts[part.columns.count]; k++)
+        values[k] = 3 * part.values[k];
+    for (int64_t k = 0; k < sample.starts[sample.height]; k++)
+        sample.values[k] *= 3;
+    splift_matrix_set_values(matrix, values);
+    assert_is_sample(matrix, &sample);
+    splift_matrix_free(matrix);
+    sample_free(&sample);
+}
+END_TEST
+
+START_TEST(repeats_are_added_rank_after_rank)
+{
+    enum { EACH = 9000 };
+    g_autofree int64_t *zeros = g_new0(int64_t, EACH);
+    g_autofree double *values = random_values((int64_t)EACH * world_size, 4);
+    double expected = 0, actual = NAN;
+    for (int k = 0; k < EACH * world_size; k++)
+        expected += values[k];
+    splift_matrix *matrix;
+    ck_assert_ok(splift_matrix_from_entries(MPI_COMM_WORLD, 1, 1, EACH, zeros, zeros,
+                                            values + (int64_t)EACH * world_rank,
+                                            (splift_distribution){SPLIFT_MRD}, &matrix));
+    ck_assert_ok(splift_multiply(matrix, &(double){1}, &actual, SPLIFT_IN_ORDER));
+    ck_assert_double_eq(splift_sum(splift_matrix_rows(matrix), &actual, SPLIFT_IN_ORDER), expected);
+    splift_matrix_free(matrix);
+}
+END_TEST
+
+START_TEST(a_fault_on_one_rank_is_told_to_all)
+{
+    bool is_faulty = world_rank == world_size - 1;
+    const int64_t good[] = {0, 1}, beyond[] = {0, is_faulty ? 7 : 1}, falling[] = {is_faulty ? 2 : 0, 1};
+    const double values[] = {1, 2};
+    splift_distribution mrd = {SPLIFT_MRD};
+    MPI_Comm world = MPI_COMM_WORLD;
+    splift_matrix *matrix;
+    ck_assert_fails(splift_matrix_from_entries(world, 7, 9, 2, beyond, good, values, mrd, &matrix),
+                    SPLIFT_INVALID, "row 7 is out of range: there are 7");
+    ck_assert_fails(
+        splift_matrix_from_entries(world, 9, 7, 2, good, good, is_faulty ? NULL : values, mrd, &matrix),
+        SPLIFT_INVALID, "null");
+    ck_assert_fails(
+        splift_matrix_from_entries(world, 9, is_faulty ? -1 : 9, 0, NULL, NULL, NULL, mrd, &matrix),
+        SPLIFT_INVALID, world_size == 1 ? "cannot be 9 x -1" : "differ in the size");
+    ck_assert_fails(splift_matrix_from_entries(world, 1L << 50, 1, 0, NULL, NULL, NULL, mrd, &matrix),
+                    SPLIFT_NO_MEMORY, "too many for one rank");
+    ck_assert_fails(splift_matrix_from_rows(world, 1, 9, falling, good, values, mrd, &matrix), SPLIFT_INVALID,
+                    "ends before it starts");
+    ck_assert_fails(splift_matrix_from_rows(world, 1, 7, good, beyond + 1, values, mrd, &matrix),
+                    SPLIFT_INVALID, "column 7 is out of range");
+    ck_assert_ptr_null(matrix);
+}
+END_TEST
+
+int main(void)
+{
+    TCase *tests = tcase_create("products");
+    tcase_add_loop_test(tests, every_distribution_gives_the_bits_of_the_loop, 0, 10);
+    tcase_add_loop_test(tests, so_does_a_large_matrix, 0, SAMPLE_KINDS);
+    tcase_add_test(tests, new_values_reach_the_products);
+    tcase_add_test(tests, repeats_are_added_rank_after_rank);
+    tcase_add_test(tests, a_fault_on_one_rank_is_told_to_all);
+    return run_on_ranks("products", tests);
+}
