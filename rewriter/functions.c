@@ -41,7 +41,8 @@ bool is_vectorised(const Kernel *kernel, Variant variant)
 
 void open_function(Writer *writer, const char *name, const char *level, const char *target)
 {
-    line(writer, "static void __attribute__((__optimize__(\"%s\", \"fp-contract=off\")%s))", level, target);
+    line(writer, "static void __attribute__((__optimize__(\"%s,%s\")%s))", level,
+         "fp-contract=off,no-unroll-loops,no-var-tracking,no-var-tracking-assignments", target);
     line(writer, "@%s_%d(@slot *@s, @job *@j) {", name, writer->site);
     line(writer, "@i64 @t = @j->@lo;");
 }

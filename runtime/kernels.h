@@ -34,13 +34,16 @@ typedef struct {
     bool is_contiguous;
 } SortedSlice;
 
-typedef struct {
+typedef struct Block Block;
+
+struct Block {
     Layout layout;
     int shared_rows; /* consecutive rows that one lane serves, as they have the same columns */
-    int slice_count;
+    int row_count, slice_count, width; /* `width` spans the columns */
     long first_column;
     const void *slices, *columns, *values; /* `columns` are Steps for LAYOUT_OFFSETS */
-} Block;
+    const Block *later; /* the same rows' entries in the next strip of columns; then no row is empty */
+};
 
 enum { BATCH = 1024 }; /* terms of a sum */
 

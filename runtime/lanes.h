@@ -153,7 +153,14 @@ INLINE Lanes lanes_gather(const Real *x, const size_t at[LANES])
     FOR_PIECES(p)
     {
         const size_t *i = at + (ptrdiff_t)p * WIDTH;
-#if REGISTER_SIZE >= 8 * REAL_SIZE
+#if REGISTER_SIZE == 64 && REAL_SIZE == 8
+        lanes.piece[p] = _mm512_set1_pd(x[i[0]]);
+#pragma GCC unroll 8
+        for (int lane = 1; lane < LANES; lane++) /* gcc would load and broadcast apart */
+            __asm__("vbroadcastsd %1, %0%{%2%}"
+                    : "+v"(lanes.piece[p])
+                    : "m"(x[i[lane]]), "Yk"((__mmask8)(1 << lane)));
+#elif REGISTER_SIZE >= 8 * REAL_SIZE
         lanes.piece[p] = (Piece){x[i[0]], x[i[1]], x[i[2]], x[i[3]], x[i[4]], x[i[5]], x[i[6]], x[i[7]]};
 #elif REGISTER_SIZE == 4 * REAL_SIZE
         lanes.piece[p] = (Piece){x[i[0]], x[i[1]], x[i[2]], x[i[3]]};

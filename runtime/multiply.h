@@ -3,6 +3,14 @@
 
 #include "runtime/lanes.h"
 
+/* The processor's own prefetching stops at each page, and reaches a third of the memory's rate. */
+INLINE void fetch_ahead(const void *stream, long bytes)
+{
+    __builtin_prefetch((const char *)stream + bytes);
+}
+
+enum { VALUES_AHEAD = 4096, COLUMNS_AHEAD = 2048 };
+
 INLINE Lanes add_step(Lanes sum, unsigned mask, const Real *values, const Real *x)
 {
     if (REGISTER_SIZE < 64 && (uint8_t)mask == UINT8_MAX)
@@ -20,7 +28,15 @@ static void multiply_offsets(const Block *block, const Real *x, const Real *from
         const Real *values = all_values + slice->values;
         Lanes upper = from ? lanes_load_masked(from + row, slice->lanes) : (Lanes){0};
         Lanes lower = from ? lanes_load_masked(from + row + LANES, slice->lanes >> LANES) : (Lanes){0};
+        for (int line = 0; line < OFFSET_ROWS * REAL_SIZE && step < last; line += 64) {
+            fetch_ahead(x + row + step->offset, COLUMNS_AHEAD + line);
+            fetch_ahead(x + row + last[-1].offset, COLUMNS_AHEAD + line);
+            __builtin_prefetch((char *)(to + row) + COLUMNS_AHEAD + line, true);
+        }
         for (; step < last; step++, values += OFFSET_ROWS) {
+            fetch_ahead(values, VALUES_AHEAD);
+            if (REAL_SIZE == 8)
+                fetch_ahead(values + LANES, VALUES_AHEAD);
             upper = add_step(upper, step->mask, values, x + row + step->offset);
             lower = add_step(lower, step->mask >> LANES, values + LANES, x + row + step->offset + LANES);
         }
@@ -39,16 +55,15 @@ INLINE size_t column_at(const char *columns, int size, size_t position)
     return size == 2 ? ((const uint16_t *)columns)[position] : ((const uint32_t *)columns)[position];
 }
 
-/* Columns are read eight bytes at a time, which leaves the load ports to x. */
+/* Columns are read in pairs, which leaves the load ports to x. */
 INLINE Lanes gather_step(const Real *x, const char *columns, int size)
 {
     size_t at[LANES];
 #pragma GCC unroll 8
     for (int lane = 0; lane < LANES; lane++) {
-        uint64_t word;
-        memcpy(&word, columns + (size_t)(lane * size / 8 * 8), sizeof word);
-        word >>= lane * size % 8 * 8;
-        at[lane] = size == 2 ? (uint16_t)word : (uint32_t)word;
+        uint64_t pair = 0;
+        memcpy(&pair, columns + (size_t)(lane / 2 * 2 * size), (size_t)(2 * size));
+        at[lane] = lane % 2 ? pair >> 8 * size : size == 2 ? (uint16_t)pair : (uint32_t)pair;
     }
     return lanes_gather(x, at);
 }
@@ -93,12 +108,17 @@ INLINE void multiply_slice(const SortedSlice *slice, Cursor *cursor, const Real 
 #pragma GCC unroll 4
     for (int r = 0; r < shared; r++)
         sum[r] = from ? load_sums(slice, from + r) : (Lanes){0};
-    uint32_t step = 0;
-    for (; step < slice->length[LANES - 1]; step++, cursor->columns += (size_t)LANES * size) {
+    uint32_t step = slice->length[LANES - 1];
+    for (const char *end = cursor->columns + (size_t)step * LANES * size; cursor->columns < end;
+         cursor->columns += (size_t)LANES * size) {
         Lanes operand = gather_step(x, cursor->columns, size);
 #pragma GCC unroll 4
-        for (int r = 0; r < shared; r++, cursor->values += LANES)
+        for (int r = 0; r < shared; r++, cursor->values += LANES) {
+            fetch_ahead(cursor->values, VALUES_AHEAD);
             sum[r] = lanes_add_product(sum[r], lanes_load(cursor->values), operand);
+        }
+        if (size == 4)
+            fetch_ahead(cursor->columns, COLUMNS_AHEAD);
     }
     for (; step < slice->length[1]; step++) {
         unsigned mask = lanes_longer_than(slice->length, step), active = (unsigned)__builtin_ctz(~mask);
@@ -120,27 +140,41 @@ INLINE void multiply_sorted(const Block *block, const Real *x, const Real *from,
 {
     Cursor cursor = {block->columns, block->values};
     const SortedSlice *slice = block->slices, *end = slice + block->slice_count;
-    for (; slice < end; slice++)
+    const Real *next_sums = sums + block->row_count, *next_operands = x + block->width;
+    for (; slice < end; slice++, next_sums += (ptrdiff_t)LANES * shared, next_operands += 2L * LANES) {
+        /* The next block's, if the matrix is banded. */
+        __builtin_prefetch(next_sums, true);
+        __builtin_prefetch(next_operands);
+        __builtin_prefetch(next_operands + LANES);
+        fetch_ahead(slice, COLUMNS_AHEAD);
+        fetch_ahead(cursor.columns, COLUMNS_AHEAD);
         multiply_slice(slice, &cursor, x, from, sums, size, shared);
-}
-
-INLINE void multiply_shared(const Block *block, const Real *x, const Real *from, Real *sums, int size)
-{
-    switch (block->shared_rows) {
-    case 1: multiply_sorted(block, x, from, sums, size, 1); break;
-    case 2: multiply_sorted(block, x, from, sums, size, 2); break;
-    case 3: multiply_sorted(block, x, from, sums, size, 3); break;
-    default: multiply_sorted(block, x, from, sums, size, MAX_SHARED_ROWS);
     }
 }
 
+/* Functions of their own, as each needs all the registers. */
+#define SORTED_KERNEL(size, shared)                                                                          \
+    static void multiply_##size##_##shared(const Block *block, const Real *x, const Real *from, Real *sums)  \
+    {                                                                                                        \
+        multiply_sorted(block, x, from, sums, size, shared);                                                 \
+    }
+#define SORTED_KERNELS(size)                                                                                 \
+    SORTED_KERNEL(size, 1) SORTED_KERNEL(size, 2) SORTED_KERNEL(size, 3) SORTED_KERNEL(size, 4)
+
+SORTED_KERNELS(2)
+SORTED_KERNELS(4)
+
 static void multiply(const Block *block, const void *operand, const void *from, void *sums)
 {
-    const Real *x = (const Real *)operand + block->first_column;
-    if (block->layout == LAYOUT_OFFSETS)
-        multiply_offsets(block, x, from, sums);
-    else if (block->layout == LAYOUT_NARROW)
-        multiply_shared(block, x, from, sums, 2);
-    else
-        multiply_shared(block, x, from, sums, 4);
+    static void (*const versions[][MAX_SHARED_ROWS])(const Block *, const Real *, const Real *, Real *) = {
+        [LAYOUT_OFFSETS] = {multiply_offsets},
+        [LAYOUT_NARROW] = {multiply_2_1, multiply_2_2, multiply_2_3, multiply_2_4},
+        [LAYOUT_WIDE] = {multiply_4_1, multiply_4_2, multiply_4_3, multiply_4_4}};
+    if (block->later && !from)
+        from = memset(sums, 0, (size_t)block->row_count * sizeof(Real));
+    else if (block->later && from != sums)
+        from = memcpy(sums, from, (size_t)block->row_count * sizeof(Real));
+    for (; block; block = block->later)
+        versions[block->layout][block->shared_rows - 1](block, (const Real *)operand + block->first_column,
+                                                        from, sums);
 }

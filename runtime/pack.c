@@ -1,9 +1,10 @@
 #include "runtime/pack.h"
+#include "runtime/watch.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { KNOWN = 256, SORTED_LENGTHS = 256 };
+enum { KNOWN = 256, SORTED_LENGTHS = 256, NARROW_WIDTH = UINT16_MAX + 1 };
 
 static long length_of(const Rows *rows, int row)
 {
@@ -109,7 +110,8 @@ static Outcome pack_offsets(const Rows *rows, Pool *pool, Buffer *scratch, Block
             (uint32_t)(store_once(&values, (size_t)count * step_size) / (size_t)rows->real_size);
         total += count;
     }
-    *block = (Block){LAYOUT_OFFSETS, 1, slice_count, rows->columns[rows->first[0]], NULL, NULL, NULL};
+    *block =
+        (Block){LAYOUT_OFFSETS, 1, rows->count, slice_count, .first_column = rows->columns[rows->first[0]]};
     block->slices = pool_copy(pool, slices, (size_t)slice_count * sizeof *slices);
     block->columns = pool_copy(pool, steps.bytes, steps.used);
     block->values = pool_copy(pool, values.bytes, values.used);
@@ -194,44 +196,111 @@ static long fill_slice(const Rows *rows, const Block *block, const SortedSlice *
     return position;
 }
 
-static Outcome pack_sorted(const Rows *rows, Pool *pool, Buffer *scratch, Block *block)
+static Range span_of_columns(const Rows *rows)
 {
-    int shared = MAX_SHARED_ROWS;
-    while (shared > 1 && !rows_share_columns(rows, shared))
-        shared--;
     int32_t least = INT32_MAX, most = INT32_MIN;
     for (long entry = rows->first[0]; entry < rows->first[rows->count]; entry++) {
         least = MIN(least, rows->columns[entry]);
         most = MAX(most, rows->columns[entry]);
     }
-    uint16_t *order = buffer_reserve(scratch, (size_t)rows->count * sizeof *order);
-    if (!order)
-        return NO_MEMORY;
+    return (Range){least, most + 1L};
+}
+
+static bool pack_sorted(const Rows *rows, Range span, Pool *pool, Block *block)
+{
+    int shared = MAX_SHARED_ROWS;
+    while (shared > 1 && !rows_share_columns(rows, shared))
+        shared--;
+    uint16_t order[MAX_BLOCK_ROWS];
     int count = sort_rows(rows, shared, order);
     size_t entries = (size_t)(rows->first[rows->count] - rows->first[0]),
-           column_size = most - least <= UINT16_MAX ? 2 : 4;
+           column_size = span.end - span.begin <= NARROW_WIDTH ? 2 : 4;
     *block = (Block){column_size == 2 ? LAYOUT_NARROW : LAYOUT_WIDE,
                      shared,
+                     rows->count,
                      (count + LANES - 1) / LANES,
-                     least,
-                     NULL,
-                     NULL,
-                     NULL};
+                     (int)(span.end - span.begin),
+                     span.begin};
     SortedSlice *slices = pool_get(pool, (size_t)block->slice_count * sizeof *slices);
     void *columns = pool_get(pool, (entries / (size_t)shared + LANES) * column_size);
     block->slices = slices;
     block->columns = columns;
     block->values = pool_get(pool, (entries + LANES) * (size_t)rows->real_size);
     if (!slices || !columns || !block->values)
-        return NO_MEMORY;
+        return false;
     long position = 0;
     for (int s = 0; s < block->slice_count; s++) {
         slices[s] = slice_of(rows, order + (ptrdiff_t)s * LANES, MIN(LANES, count - s * LANES));
         position = fill_slice(rows, block, &slices[s], position);
     }
     for (int lane = 0; lane < LANES; lane++)
-        set_column(block, columns, position + lane, least);
-    return PACKED;
+        set_column(block, columns, position + lane, span.begin);
+    return true;
+}
+
+/* Then a row keeps its order when it is cut between columns. */
+static bool rows_ascend(const Rows *rows)
+{
+    bool ascend = true;
+    for (int row = 0; row < rows->count && ascend; row++) {
+        ascend = length_of(rows, row) > 0;
+        for (long entry = rows->first[row] + 1; entry < rows->first[row + 1]; entry++)
+            ascend &= rows->columns[entry - 1] <= rows->columns[entry];
+    }
+    return ascend;
+}
+
+/* Strips whose operands fit the first-level cache, or else whose columns take 16 bits, if rows stay long in
+   them. Zero for none. */
+static long strip_width(const Rows *rows, Range span)
+{
+    enum { FIRST_LEVEL = 28 << 10, LEAST_LENGTH = 24, LEAST_USES = 2 };
+    long entries = rows->first[rows->count] - rows->first[0], width = span.end - span.begin;
+    long widths[] = {FIRST_LEVEL / rows->real_size, NARROW_WIDTH};
+    for (int i = entries < LEAST_USES * width; i < 2 && rows->count >= 4 * LANES; i++) {
+        long strips = (width + widths[i] - 1) / widths[i];
+        if (width > widths[i] + (i ? 0 : widths[i] / 2) && entries >= LEAST_LENGTH * strips * rows->count)
+            return rows_ascend(rows) ? (width + strips - 1) / strips : 0;
+    }
+    return 0;
+}
+
+/* Copies each row's entries from `next` on that lie before the column `end`. */
+static void take_strip(const Rows *rows, long end, long *next, const Rows *strip)
+{
+    long *first = (long *)strip->first, taken = 0;
+    for (int row = 0; row < rows->count; first[++row] = taken) {
+        for (; next[row] < rows->first[row + 1] && rows->columns[next[row]] < end; next[row]++, taken++) {
+            ((int32_t *)strip->columns)[taken] = rows->columns[next[row]];
+            copy_value((char *)strip->values, taken, rows, next[row]);
+        }
+    }
+}
+
+static bool pack_strips(const Rows *rows, Range span, long width, Pool *pool, Buffer *scratch, Block *block)
+{
+    size_t entries = (size_t)(rows->first[rows->count] - rows->first[0]), count = (size_t)rows->count;
+    long *next =
+        buffer_reserve(scratch, (2 * count + 1 + entries) * sizeof(long) + entries * sizeof(int32_t));
+    if (!next)
+        return false;
+    long *first = memset(next + count, 0, sizeof *first);
+    Rows strip = {rows->count, rows->real_size, first, (int32_t *)(first + count + 1 + entries),
+                  (char *)(first + count + 1)};
+    memcpy(next, rows->first, count * sizeof *next);
+    Block *last = NULL;
+    for (long end = span.begin + width; end - width < span.end; end += width) {
+        take_strip(rows, end, next, &strip);
+        if (first[count] == 0)
+            continue;
+        Block *fresh = last ? pool_get(pool, sizeof *fresh) : block;
+        if (!fresh || !pack_sorted(&strip, span_of_columns(&strip), pool, fresh))
+            return false;
+        if (last)
+            last->later = fresh;
+        last = fresh;
+    }
+    return true;
 }
 
 size_t most_packed_bytes(const Rows *rows)
@@ -244,9 +313,14 @@ size_t most_packed_bytes(const Rows *rows)
 bool pack_rows(const Rows *rows, Pool *pool, Buffer *scratch, Block *block)
 {
     if (rows->first[rows->count] == rows->first[0]) {
-        *block = (Block){LAYOUT_NARROW, 1, 0, 0, NULL, NULL, NULL};
+        *block = (Block){LAYOUT_NARROW, 1};
         return true;
     }
     Outcome outcome = pack_offsets(rows, pool, scratch, block);
-    return (outcome == UNSUITED ? pack_sorted(rows, pool, scratch, block) : outcome) == PACKED;
+    if (outcome != UNSUITED)
+        return outcome == PACKED;
+    Range span = span_of_columns(rows);
+    long width = strip_width(rows, span);
+    return width ? pack_strips(rows, span, width, pool, scratch, block)
+                 : pack_sorted(rows, span, pool, block);
 }

@@ -39,7 +39,8 @@ enum { MAX_RUNS = 4, LEAST_DESCRIPTOR = 60, MEMORY_DEVICES = 1, LAST_TERMINAL_DE
 static struct {
     bool was_tried, works, overlooks_holes;
     int faults, pagemap;
-    pid_t process;
+    volatile char
+        *is_own; /* in a page that any kind of fork clears, and that is cheaper to ask than getpid */
     ino_t faults_inode;
 } tracker;
 
@@ -56,8 +57,7 @@ int pages_written(Range range, Range *runs, int most)
                  .required = tracker.overlooks_holes ? 0 : IS_WRITTEN,
                  .any_of = tracker.overlooks_holes ? IS_WRITTEN | IS_PRESENT : 0,
                  .returned = IS_WRITTEN};
-    int count =
-        tracker.works && tracker.process == getpid() ? ioctl(tracker.pagemap, SCAN_PAGEMAP, &scan) : -1;
+    int count = tracker.works && *tracker.is_own ? ioctl(tracker.pagemap, SCAN_PAGEMAP, &scan) : -1;
     for (int i = 0; i < count; i++)
         runs[i] = (Range){(long)found[i].start, (long)found[i].end};
     return count;
@@ -132,16 +132,25 @@ static ino_t inode_of(int descriptor)
     return fstat(descriptor, &status) == 0 ? status.st_ino : 0;
 }
 
+static bool mark_process(void)
+{
+    char *page = mmap(NULL, PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (page == MAP_FAILED || madvise(page, PAGE, MADV_WIPEONFORK) != 0)
+        return false;
+    *page = true;
+    tracker.is_own = page;
+    return true;
+}
+
 static void start_tracker(void)
 {
     struct uffdio_api api = {UFFD_API, PROTECTS_ASYNCHRONOUSLY | PROTECTS_UNPOPULATED, 0};
     tracker.was_tried = true;
-    tracker.process = getpid();
     tracker.faults = moved_up((int)syscall(SYS_userfaultfd, O_CLOEXEC | UFFD_USER_MODE_ONLY));
     tracker.pagemap = moved_up(open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC));
     tracker.faults_inode = inode_of(tracker.faults);
-    tracker.works =
-        tracker.faults >= 0 && tracker.pagemap >= 0 && ioctl(tracker.faults, UFFDIO_API, &api) == 0;
+    tracker.works = mark_process() && tracker.faults >= 0 && tracker.pagemap >= 0 &&
+                    ioctl(tracker.faults, UFFDIO_API, &api) == 0;
     tracker.overlooks_holes = false;
     tracker.works = tracker.works && passes_self_test();
     tracker.overlooks_holes = tracker.works && overlooks_holes();
@@ -182,8 +191,7 @@ bool pages_are_trackable(void)
     if (!tracker.was_tried)
         start_tracker();
     /* The program may have closed descriptors that it does not know, or forked without the C library. */
-    tracker.works =
-        tracker.works && tracker.process == getpid() && inode_of(tracker.faults) == tracker.faults_inode;
+    tracker.works = tracker.works && *tracker.is_own && inode_of(tracker.faults) == tracker.faults_inode;
     return tracker.works && descriptors_are_harmless();
 }
 

@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 
 enum { MOST_ROWS = 300, MOST_ENTRIES = 400 * MOST_ROWS, NARROW = 1000, WIDE = 100000 };
-enum { STENCIL, SCATTERED, FAR_APART, PAIRS, TRIPLES, QUADRUPLES, KIND_COUNT };
+enum { STENCIL, SCATTERED, FAR_APART, STRIPS, PAIRS, TRIPLES, QUADRUPLES, KIND_COUNT };
 
 static long first[MOST_ROWS + 1];
 static int32_t columns[MOST_ENTRIES];
@@ -48,11 +48,14 @@ static void make_rows(int kind, int count, int shared, int width)
     for (int row = 0; row < count; first[++row] = at) {
         long length = row % shared      ? first[row] - first[row - 1]
                       : kind == STENCIL ? 5
+                      : kind == STRIPS  ? 200 + random_below(200)
                                         : random_below(random_below(40) ? 9 : 400);
         for (long k = 0; k < length; k++) {
             long column = row % shared      ? columns[at - length]
                           : kind == STENCIL ? row + (k - 2) * labs(k - 2)
-                                            : random_below(width);
+                          : kind == STRIPS
+                              ? (k * 1000 + random_below(1000)) * width / length / 1000 / (row % 50 ? 1 : 3)
+                              : random_below(width);
             if (column >= 0 && column < width && (kind != STENCIL || random_below(20)))
                 columns[at++] = (int32_t)column;
         }
@@ -81,7 +84,7 @@ static Block check_product(int kind)
 {
     int shared = kind < PAIRS ? 1 : kind - PAIRS + 2,
         count = shared * (1 + (int)random_below(MOST_ROWS / shared));
-    int width = kind == STENCIL ? count : kind == FAR_APART ? WIDE : NARROW;
+    int width = kind == STENCIL ? count : kind == FAR_APART ? WIDE : kind == STRIPS ? 12000 : NARROW;
     double expected[MOST_ROWS];
     char *x = fenced_vector(width), *sums = fenced_vector(count);
     make_rows(kind, count, shared, width);
@@ -122,9 +125,10 @@ START_TEST(equals_the_plain_loop)
         has_specials = trial & 2;
         is_exact = trial & 4;
         Block block = check_product(kind);
-        as_meant += block.layout == layout && block.shared_rows == (kind < PAIRS ? 1 : kind - PAIRS + 2);
+        as_meant += (block.later != NULL) == (kind == STRIPS) && block.layout == layout &&
+                    block.shared_rows == (kind < PAIRS ? 1 : kind - PAIRS + 2);
     }
-    ck_assert_int_gt(as_meant, 48);
+    ck_assert_int_gt(as_meant, kind == STRIPS ? 32 : 48);
     ck_assert_uint_eq(memory_in_use(), 0);
 }
 END_TEST
