@@ -229,11 +229,9 @@ splift_status check_starts(int64_t count, const int64_t *starts)
 
 splift_status check_indices(const char *what, int64_t count, const int64_t *indices, int64_t length)
 {
-    splift_status status = check_count(count);
+    splift_status status = check_array(count, indices);
     if (status)
         return status;
-    if (count && !indices)
-        return fail(SPLIFT_INVALID, "an array of indices is null");
     for (int64_t i = 0; i < count; i++)
         if (indices[i] < 0 || indices[i] >= length)
             return fail(SPLIFT_INVALID, "%s %" PRId64 " is out of range: there are %" PRId64, what,

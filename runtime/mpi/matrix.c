@@ -1,6 +1,5 @@
 #include "runtime/mpi/matrix.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 static int owner_of_entry(const void *matrix, const Entry *entry)
@@ -53,19 +52,10 @@ Source matrix_source(const splift_matrix *matrix)
                     &matrix->lines};
 }
 
-splift_status check_shape(const Ranks *ranks, int64_t height, int64_t width)
-{
-    splift_status status = agree_on_values(ranks, "the size of the matrix", 2, (int64_t[]){height, width});
-    if (!status && (MIN(height, width) < 0 || MAX(height, width) > MOST_LENGTH))
-        return fail(SPLIFT_INVALID, "a matrix cannot be %" PRId64 " x %" PRId64, height, width);
-    return status;
-}
-
 static splift_status check_entries(int64_t count, const int64_t *columns, const double *values, int64_t width)
 {
-    if (count > 0 && !values)
-        return fail(SPLIFT_INVALID, "the array of values is null");
-    return check_indices("column", count, columns, width);
+    splift_status status = check_array(count, values);
+    return status ? status : check_indices("column", count, columns, width);
 }
 
 typedef struct {

@@ -15,9 +15,6 @@ struct splift_matrix {
     Executor *executors[2][2]; /* by transposition and by order, each built at its first use */
 };
 
-#define MOST_LENGTH ((int64_t)1 << 56)
-
-splift_status check_shape(const Ranks *ranks, int64_t height, int64_t width) PRIVATE(check_shape);
 splift_status matrix_build(const Ranks *ranks, const Source *source, splift_distribution distribution,
                            splift_matrix **matrix) PRIVATE(matrix_build);
 

@@ -1,18 +1,23 @@
 mpi_sources = files(
   'binary.c',
   'cuts.c',
+  'dense.c',
+  'dense_product.c',
   'entries.c',
   'exchange.c',
   'executor.c',
   'file.c',
   'index_set.c',
+  'injective.c',
   'layout.c',
   'market.c',
   'matrix.c',
+  'move.c',
   'partition.c',
   'ranks.c',
   'reduce.c',
   'schedule.c',
+  'space.c',
 )
 mpi_sources += files('serve/host.c', 'serve/open.c', 'serve/server.c', 'serve/transfers.c', 'serve/work.c')
 mpi_dependencies = [mpi, libm]

@@ -122,3 +122,16 @@ splift_status check_size(const Ranks *ranks, size_t size)
         return fail(SPLIFT_INVALID, "an element of %zu bytes is too large", size);
     return status;
 }
+
+splift_status check_shape(const Ranks *ranks, int64_t height, int64_t width)
+{
+    splift_status status = agree_on_values(ranks, "the size of the matrix", 2, (int64_t[]){height, width});
+    if (!status && (MIN(height, width) < 0 || MAX(height, width) > MOST_LENGTH))
+        return fail(SPLIFT_INVALID, "a matrix cannot be %" PRId64 " x %" PRId64, height, width);
+    return status;
+}
+
+splift_status check_array(int64_t count, const void *array)
+{
+    return count > 0 && !array ? fail(SPLIFT_INVALID, "an array is null") : check_count(count);
+}

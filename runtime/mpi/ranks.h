@@ -6,6 +6,7 @@
 
 /* Of the elements on one rank, which 32-bit indices must reach together with as many of a halo. */
 enum { MOST_LOCAL = 1 << 29 };
+#define MOST_LENGTH ((int64_t)1 << 56)
 
 typedef struct {
     MPI_Comm comm;
@@ -46,6 +47,9 @@ splift_status agree_on_values(const Ranks *ranks, const char *what, int count, c
 
 /* Local: whether one rank may hold so many elements. */
 splift_status check_count(int64_t count) PRIVATE(check_count);
+splift_status check_array(int64_t count, const void *array) PRIVATE(check_array);
+
+splift_status check_shape(const Ranks *ranks, int64_t height, int64_t width) PRIVATE(check_shape);
 
 /* Whether the ranks agree on the bytes of an element, and MPI can count them. */
 splift_status check_size(const Ranks *ranks, size_t size) PRIVATE(check_size);

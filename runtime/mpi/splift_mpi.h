@@ -161,6 +161,84 @@ void splift_gather_end(splift_schedule *schedule);
 splift_status splift_scatter_add(splift_schedule *schedule, const double *terms, double *vector,
                                  splift_order order);
 
+/* Whether no value occurs twice, on one rank or on two. If one does, `repeated`, unless null, gets the least.
+ */
+splift_status splift_is_injective(MPI_Comm comm, int64_t count, const int64_t *values, bool *is_injective,
+                                  int64_t *repeated);
+
+/* ---- Points in space ---- */
+
+typedef struct splift_space splift_space;
+
+/* ND-MRD: cuts a space of 1 to 3 dimensions into a box for each rank, with equal numbers of the given points.
+   A point's coordinates lie side by side. `mesh` has the number of boxes along each dimension; zeros, or all
+   if it is null, are filled in. */
+splift_status splift_space_new(MPI_Comm comm, int dimensions, const int *mesh, int64_t count,
+                               const double *points, splift_space **space);
+void splift_space_free(splift_space *space);
+
+/* Local. A box has the points with low <= x < high in each dimension. The outer ones reach to infinity. */
+int splift_space_owner(const splift_space *space, const double *point); /* -1 unless the point is finite */
+void splift_space_box(const splift_space *space, int rank, double *low, double *high);
+
+/* Where each of a rank's items is to go. Items are numbered rank after rank, before the move and after it,
+   and those that come to one rank keep their order. */
+typedef struct splift_move splift_move;
+
+/* Each point to the rank of its box. */
+splift_status splift_move_to_boxes(const splift_space *space, int64_t count, const double *points,
+                                   splift_move **move);
+
+/* Item i to the owner of the element indices[i * stride]: this aligns an indirection array with a vector. */
+splift_status splift_move_to_owners(const splift_layout *layout, int64_t count, const int64_t *indices,
+                                    int64_t stride, splift_move **move);
+void splift_move_free(splift_move *move);
+
+/* Local. Of the items after the move. It lives as long as the move. */
+const splift_layout *splift_move_layout(const splift_move *move);
+
+/* Moves one array, which has `size` bytes for each item. `to` may be `from`, if that has the room. */
+splift_status splift_move_array(splift_move *move, size_t size, const void *from, void *to);
+
+/* Replaces numbers that items had before the move with those that they have after it. */
+splift_status splift_move_renumber(splift_move *move, int64_t count, int64_t *indices);
+
+/* ---- Dense matrices ---- */
+
+typedef enum {
+    SPLIFT_WHOLE, /* even blocks on a P x Q mesh */
+    SPLIFT_LOWER, /* the lower triangle with the diagonal, in P strips of Q equally full rectangles */
+    SPLIFT_FOLDED /* the same in the lower blocks of a p x p mesh, for p (p + 1) / 2 ranks */
+} splift_shape;
+
+/* Sides of zero are filled in, to a mesh as square as can be. SPLIFT_FOLDED ignores them. */
+typedef struct {
+    splift_shape shape;
+    int mesh_rows, mesh_columns;
+} splift_tiling;
+
+typedef struct splift_dense splift_dense;
+
+/* One rank's rectangle, row after row, for the caller to read and write. Products leave alone what lies
+   outside a triangle. */
+typedef struct {
+    splift_span rows, columns;
+    double *values;
+} splift_tile;
+
+/* All zeros. */
+splift_status splift_dense_new(MPI_Comm comm, int64_t height, int64_t width, splift_tiling tiling,
+                               splift_dense **matrix);
+splift_tile splift_dense_tile(const splift_dense *matrix); /* local */
+void splift_dense_free(splift_dense *matrix);
+
+/* C += A B and C += V' V, where the factors are SPLIFT_WHOLE and C is none of them. In order, the terms of
+   each element are added by ascending k. In any order, multiply-adds may be fused, a whole C on a square mesh
+   takes Cannon's algorithm, and a folded covariance its symmetric form. */
+splift_status splift_dense_multiply(const splift_dense *A, const splift_dense *B, splift_dense *C,
+                                    splift_order order);
+splift_status splift_covariance(const splift_dense *V, splift_dense *C, splift_order order);
+
 #ifdef __cplusplus
 }
 #endif

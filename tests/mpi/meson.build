@@ -6,8 +6,10 @@ check_on_ranks = declare_dependency(
 samples = static_library('samples', 'sample.c', dependencies: [check_on_ranks, glib])
 
 foreach name, counts : {
+  'dense': [1, 3, 4, 6, 9],
   'files': [1, 3, 4],
   'partitions': [1, 4, 6],
+  'points': [1, 4, 6],
   'products': [1, 2, 6],
   'vectors': [1, 2, 6],
 }
