@@ -1,6 +1,8 @@
 #include "cli/analysis.h"
 #include "cli/command.h"
 #include "cli/screen.h"
+#include "recognizer/directives.h"
+#include "speculate/steps.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -152,6 +154,22 @@ static const char *users_objection(const Analysis *analysis, const Idiom *idiom)
     return is_opted_out(analysis, idiom) ? "a comment turns splift off here" : NULL;
 }
 
+static void obey_directives(Analysis *analysis)
+{
+    static const int dealings[] = {[DISTRIBUTION_MRD] = __splift_by_work,
+                                   [DISTRIBUTION_BLOCK] = __splift_by_height,
+                                   [DISTRIBUTION_SCATTERED] = __splift_in_turns};
+    g_autoptr(GError) error = NULL;
+    GHashTable *distributions =
+        read_directives(analysis->arena, analysis->source, analysis->findings.idioms, &error);
+    if (error)
+        analysis->error = arena_printf(analysis->arena, "%s", error->message);
+    FOR_ITEMS (const Plan, plan, analysis->plans)
+        if (distributions && plan->kernel->steps)
+            plan->kernel->steps->distribution =
+                dealings[GPOINTER_TO_INT(g_hash_table_lookup(distributions, plan->idiom))];
+}
+
 void analysis_plan(Analysis *analysis, const Linker *linker)
 {
     Arena *arena = analysis->arena;
@@ -166,6 +184,7 @@ void analysis_plan(Analysis *analysis, const Linker *linker)
         plan->keep_reason = objection ? objection : plan->keep_reason;
         g_ptr_array_add(analysis->plans, plan);
     }
+    obey_directives(analysis);
 }
 
 int analysis_replaced(const Analysis *analysis)

@@ -86,8 +86,9 @@ static const char *run_analyser(const Wrapper *wrapper, const Source *source)
     words_add(words, (const char *const *)wrapper->flags);
     int status = process_wait(process_start(words_end(words), NULL, output, messages, NULL));
     const char *message = g_strchomp(memory_file_text(arena, messages, NULL));
-    /* The user should hear of a faulty profile or concept of theirs. */
-    if (WIFEXITED(status) && WEXITSTATUS(status) == 2 && wrapper->own_options->len)
+    /* The user should hear of a faulty directive, profile or concept of theirs. */
+    if (WIFEXITED(status) && (WEXITSTATUS(status) == EXIT_WRONG_DIRECTIVE ||
+                              (WEXITSTATUS(status) == 2 && wrapper->own_options->len)))
         g_printerr("%s\nsplift: warning: %s is compiled as it is\n", message, source->path);
     log_line(source->path, *message ? message : "the analyser failed");
     return status == 0 && !is_empty(output) ? shared_name(arena, output) : NULL;

@@ -4,5 +4,7 @@
 
 #include "cli/home.h"
 
+enum { EXIT_WRONG_DIRECTIVE = 3 }; /* of the analyser */
+
 /* `words` follow `splift cc`. Returns the exit status. */
 int cc_main(Arena *arena, const Home *home, char **words);

@@ -1,3 +1,4 @@
+#include "cli/cc.h"
 #include "cli/commands.h"
 #include "cli/screen.h"
 #include "cli/workers.h"
@@ -20,6 +21,11 @@ static void lift(void *item, void *status)
         return;
     }
     analysis_plan(analysis, NULL);
+    if (analysis->error) {
+        g_printerr("%s\n", analysis->error);
+        *(int *)status = EXIT_WRONG_DIRECTIVE;
+        return;
+    }
     const GPtrArray *notes = place_tests(arena, analysis->unit, analysis->plans, &analysis->plan_options);
     const Rewrite *rewrite = rewrite_plans(arena, analysis->plans, notes);
     if (rewrite->wraps->len) {

@@ -31,6 +31,8 @@ static GString *edit(Analysis *analysis, const Original *original, json_t *notes
     if (!analysis->unit)
         return NULL;
     analysis_plan(analysis, NULL);
+    if (analysis->error)
+        return NULL;
     GPtrArray *plans = arena_list(arena);
     FOR_ITEMS (Plan, plan, analysis->plans)
         if (!plan->keep_reason)

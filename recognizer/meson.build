@@ -15,6 +15,7 @@ recognizer_sources = files(
   'arrays.c',
   'concept.c',
   'conditions.c',
+  'directives.c',
   'effects.c',
   'expr.c',
   'factorisations.c',

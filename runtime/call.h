@@ -116,7 +116,7 @@ typedef struct {
 
 typedef struct {
     long calls, fast, packed, tests, inspections, races, races_won;
-    long away;            /* calls that a back end ran */
+    long away, moved;     /* calls that a back end ran, and bytes of vectors that it copied */
     atomic_long declined; /* calls that found the runtime busy */
     double seconds;
     const char *why; /* the original ran last time */

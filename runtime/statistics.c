@@ -29,6 +29,8 @@ static void put_site(FILE *out, const Site *site)
                   counts->inspections, counts->races, counts->races_won, counts->away,
                   counts->away ? backend->name : "threads", nanoseconds / 1000000000,
                   nanoseconds % 1000000000);
+    if (counts->away)
+        (void)fprintf(out, ", \"moved\": %ld", counts->moved);
     if (counts->why)
         put_string(out, "why", counts->why);
     (void)fputs("}\n", out);

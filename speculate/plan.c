@@ -24,10 +24,11 @@ static bool is_openmp(const char *text, Token pragma)
     return token_is(text, first_word(text, pragma), "omp") || token_is(text, first_word(text, pragma), "acc");
 }
 
-/* Polyhedral tools bracket regions so. Compilers ignore it. */
-static bool is_region_marker(const char *text, Token pragma)
+/* Compilers ignore our own, and those with which polyhedral tools bracket regions. */
+static bool is_for_tools(const char *text, Token pragma)
 {
-    return token_is(text, first_word(text, pragma), "scop") ||
+    return token_is(text, first_word(text, pragma), "splift") ||
+           token_is(text, first_word(text, pragma), "scop") ||
            token_is(text, first_word(text, pragma), "endscop");
 }
 
@@ -53,8 +54,8 @@ static bool allows_pragmas(Kernel *kernel, Span span, const PlanOptions *options
          token.kind != TOKEN_END; token = token_at(text, span.end, token.end)) {
         if (!token_is_pragma(text, token))
             continue;
-        bool governs = token.begin < span.begin && span.begin == kernel->loop->span.begin &&
-                       !is_region_marker(text, token);
+        bool governs =
+            token.begin < span.begin && span.begin == kernel->loop->span.begin && !is_for_tools(text, token);
         if (is_openmp(text, token) ? options->has_openmp : governs)
             return refuse(kernel, (Span){span.source, token.begin, token.end},
                           "a pragma of its own governs it");

@@ -7,6 +7,10 @@ if check.found()
   subdir('runtime')
   subdir('programs')
   subdir('dense')
+  subdir('remote')
+  if has_offload
+    subdir('offload')
+  endif
   if mpi.found()
     subdir('mpi')
   endif

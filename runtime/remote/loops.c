@@ -70,13 +70,14 @@ static bool enter_on_current_cells(Call *call, const Formula *formula, const Slo
     return enters;
 }
 
-/* Other loops' vectors and matrices yield to this one's. */
+/* Other loops' vectors yield to this one's, and their matrices to its matrix. */
 static bool run_with_room(Call *call, const Formula *formula, const Spread *spread)
 {
     if (run_orders(call, formula, spread))
         return true;
     residency_release();
-    spreads_release(spread);
+    if (spread)
+        spreads_release(spread);
     return run_orders(call, formula, spread);
 }
 

@@ -225,7 +225,7 @@ bool run_orders(Call *call, const Formula *formula, const Spread *spread)
         split_like_matrix(&own, call->end);
     Pass pass = {formula, spread && !scatters ? &spread->split : &own, scatters ? NULL : spread,
                  .is_free = has_trait(call, AT(reassociates))};
-    residency_begin_call();
+    residency_begin_call(&call->site->statistics);
     if (has_trait(call, AT(uses_scratch)) &&
         !buffer_reserve(&operands, (size_t)(call->end * formula->AT(real_size))))
         return false;

@@ -8,7 +8,9 @@ const Places *places;
 
 static _Thread_local struct {
     bool is_served, holds;
-    const Formula *formula; /* of the call that is being made */
+    /* The call that is being made. A signal's handler may come between with another. */
+    const Code *code;
+    const Formula *formula;
 } thread;
 
 /* Another thread may end the program, and with it the places. */
@@ -85,9 +87,10 @@ void __splift_restore(const int *held)
 
 int __splift_run_formula(__splift_site *site, Slot *slots, const Formula *formula)
 {
+    thread.code = site->AT(loop);
     thread.formula = formula;
     int answer = __splift_run(site, slots);
-    thread.formula = NULL;
+    thread.code = NULL;
     return answer;
 }
 
@@ -100,8 +103,7 @@ static bool can_serve(void)
 /* A signal's handler may read anything at any time. */
 static bool run(Call *call, Slot *slots)
 {
-    const Formula *formula = thread.formula;
-    thread.formula = NULL;
+    const Formula *formula = thread.code == call->code ? thread.formula : NULL;
     if (!formula || !can_serve()) {
         __splift_settle();
         return false;

@@ -27,7 +27,7 @@ static inline long bytes_in(Range range)
 }
 
 /* residency.c: which places hold the current contents of each byte. Ranges are the host's addresses. */
-void residency_begin_call(void) PRIVATE(residency_begin_call);
+void residency_begin_call(Statistics *payer) PRIVATE(residency_begin_call);
 /* Finds room at every place, and in the directory for so many calls of `need` and `wrote`. */
 bool residency_admit(Range range, long uses) PRIVATE(residency_admit);
 char *residency_address(int place, long address) PRIVATE(residency_address); /* once all are admitted */

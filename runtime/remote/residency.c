@@ -26,6 +26,7 @@ typedef struct {
 static Region regions[MAX_REGIONS];
 static int region_count;
 static long call_number;
+static Statistics *last_payer;
 static bool is_empty = true;
 
 static uint64_t only(int place)
@@ -89,6 +90,7 @@ static bool bring(const Region *region, int place, const Stretch *stretch)
 {
     if (stretch->holders & only(place))
         return false;
+    last_payer->moved += stretch[1].begin - stretch->begin;
     places->copy(place, address_in(region, place, stretch->begin), stretch->source,
                  address_in(region, stretch->source, stretch->begin),
                  (size_t)(stretch[1].begin - stretch->begin));
@@ -214,8 +216,9 @@ void residency_release(void)
         remove_region(regions);
 }
 
-void residency_begin_call(void)
+void residency_begin_call(Statistics *payer)
 {
+    last_payer = payer;
     call_number++;
 }
 

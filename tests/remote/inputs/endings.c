@@ -1,0 +1,51 @@
+/* Ends, in the middle of a solver, as its argument says. */
+#include "solver.h"
+
+#include <fenv.h>
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+static void *end_program(void *unused)
+{
+    exit(unused != NULL);
+}
+
+__attribute__((constructor)) static void greet(void)
+{
+    puts("once");
+    fflush(stdout);
+}
+
+static void end(const char *how, const char *self)
+{
+    pthread_t thread;
+    if (strcmp(how, "exit") == 0)
+        exit(7);
+    if (strcmp(how, "quick") == 0)
+        _exit(7);
+    if (strcmp(how, "crash") == 0)
+        raise(SIGSEGV);
+    if (strcmp(how, "killed") == 0)
+        raise(SIGKILL);
+    if (strcmp(how, "thread") == 0 && pthread_create(&thread, NULL, end_program, NULL) == 0)
+        pause();
+    if (strcmp(how, "parent") == 0)
+        exit(system(self));
+}
+
+int main(int argc, char **argv)
+{
+    set_up();
+    for (int step = 0; step < 4; step++) {
+        iterate();
+        if (step == 2 && argc > 1)
+            end(argv[1], argv[0]);
+    }
+    /* Only the last rank overflows. */
+    z[n - 1] = 1e300;
+    feclearexcept(FE_ALL_EXCEPT);
+    blend(n, y, 1e300, z, x);
+    printf("overflow %d, invalid %d\n", !!fetestexcept(FE_OVERFLOW), !!fetestexcept(FE_INVALID));
+    return 0;
+}
