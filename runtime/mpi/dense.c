@@ -112,6 +112,9 @@ void splift_dense_free(splift_dense *matrix)
     if (!matrix)
         return;
     ranks_leave(&matrix->ranks);
+    for (int panel = 0; panel < 4; panel++)
+        buffer_release(&matrix->panels[panel / 2][panel % 2]);
+    buffer_release(&matrix->workspaces);
     memory_put(matrix->values);
     memory_put(matrix);
 }

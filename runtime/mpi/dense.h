@@ -13,6 +13,8 @@ struct splift_dense {
     int64_t height, width;
     splift_tiling tiling; /* SPLIFT_FOLDED has p for both sides */
     double *values;
+    Buffer panels[2][2],
+        workspaces; /* of products into it: fresh pages would double the time of a small one */
     Rectangle tiles[];
 };
 

@@ -23,9 +23,8 @@ typedef struct {
     const splift_dense *factors[2];
     splift_dense *C;
     bool is_covariance, rotates;
-    long length, steps;    /* of k */
-    double *buffers[2][2]; /* by the step's parity, and by side */
-    Panel panels[2][2];
+    long length, steps; /* of k */
+    Panel panels[2][2]; /* by the step's parity, and by side */
     MPI_Request *requests;
     int pending, parts;
     Multiplication update;
@@ -113,7 +112,7 @@ static Panel *expect_panel(Product *product, int side, long step)
     int rank = product->C->ranks.rank;
     Rectangle area = panel_of(product, rank, side, depth_at(product, rank, step));
     Panel *panel = &product->panels[step % 2][side];
-    *panel = (Panel){area, product->buffers[step % 2][side], extent(area.columns)};
+    *panel = (Panel){area, product->C->panels[step % 2][side].memory, extent(area.columns)};
     return panel;
 }
 
@@ -212,26 +211,23 @@ static bool reserve(Product *product)
     for (int parity = 0; parity < 2; parity++)
         for (int side = LEFT; side <= RIGHT; side++) {
             long area = area_of(panel_of(product, ranks->rank, side, (Range){0, deepest}));
-            product->buffers[parity][side] =
-                GET(double, ranks->size > 1 && parity < product->steps ? area : 0);
-            has_memory &= product->buffers[parity][side] != NULL;
+            if (ranks->size > 1 && parity < product->steps)
+                has_memory &=
+                    buffer_reserve(&product->C->panels[parity][side], (size_t)area * sizeof(double)) != NULL;
         }
     product->parts = area_of(tile) < LEAST_THREADED_WORK / MAX(deepest, 1) ? 1 : team_size();
     product->requests = GET(MPI_Request, 4L * ranks->size);
     product->rows = GET(char *, extent(tile.rows));
     product->columns = GET(Range, extent(tile.rows));
-    product->workspaces = memory_get((size_t)product->parts * DENSE_WORKSPACE);
+    product->workspaces = buffer_reserve(&product->C->workspaces, (size_t)product->parts * DENSE_WORKSPACE);
     return has_memory && product->requests && product->rows && product->columns && product->workspaces;
 }
 
 static void release(Product *product)
 {
-    for (int buffer = 0; buffer < 4; buffer++)
-        memory_put(product->buffers[buffer / 2][buffer % 2]);
     memory_put(product->requests);
     memory_put(product->rows);
     memory_put(product->columns);
-    memory_put(product->workspaces);
 }
 
 static void take_steps(Product *product)

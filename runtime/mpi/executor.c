@@ -30,6 +30,7 @@ struct Executor {
     double *operand, *sums; /* own elements and halo, for the panels that read both */
     Range *copied;          /* the own elements among them */
     long copied_count;
+    int64_t halo_before; /* how much of the halo lies before the own elements in `operand` */
 };
 
 static void executor_free(Executor *executor)
@@ -78,6 +79,35 @@ static Panel survey_panel(const Rows *rows, int64_t first, int64_t own)
     return panel;
 }
 
+/* With blocks, the operand has its elements in the order of the whole vector. Sorted rows then stay sorted,
+   which the better layouts need. */
+static int64_t count_halo_before(const splift_schedule *inputs)
+{
+    int64_t count = 0, halo = splift_schedule_loop(inputs).halo;
+    while (inputs->layout->cuts && count < halo && inputs->halo_indices[count] < inputs->layout->own.first)
+        count++;
+    return count;
+}
+
+static void point_into_operand(const Executor *executor, int64_t first, int64_t end)
+{
+    int32_t *indices = executor->inputs->indices;
+    int32_t own = (int32_t)executor->inputs->layout->own.count, before = (int32_t)executor->halo_before;
+    for (int64_t k = first; k < end; k++)
+        indices[k] += indices[k] < own ? before : indices[k] < own + before ? -own : 0;
+}
+
+/* The halo has arrived after as many elements as the rank owns, which is the place of its later part. */
+static void complete_operand(const Executor *executor, const double *x)
+{
+    double *operand = executor->operand;
+    memmove(operand, operand + executor->inputs->layout->own.count,
+            (size_t)executor->halo_before * sizeof *x);
+    for (const Range *range = executor->copied; range < executor->copied + executor->copied_count; range++)
+        memcpy(operand + executor->halo_before + range->begin, x + range->begin,
+               (size_t)(range->end - range->begin) * sizeof *x);
+}
+
 static bool pack_panels(Executor *executor, const Lines *lines)
 {
     splift_loop loop = splift_schedule_loop(executor->inputs);
@@ -87,6 +117,7 @@ static bool pack_panels(Executor *executor, const Lines *lines)
     executor->panels = GET(Panel, count);
     executor->copied = GET(Range, count);
     executor->operand = GET(double, loop.halo ? own + loop.halo : 0);
+    executor->halo_before = count_halo_before(executor->inputs);
     executor->entries = lines_entries(lines);
     bool has_memory = executor->panels && executor->copied && executor->operand;
     Buffer scratch = {0};
@@ -101,6 +132,8 @@ static bool pack_panels(Executor *executor, const Lines *lines)
         *panel = survey_panel(&rows, first, own);
         if (panel->reads_halo && panel->own_columns.begin < panel->own_columns.end)
             executor->copied[executor->copied_count++] = panel->own_columns;
+        if (panel->reads_halo)
+            point_into_operand(executor, lines->starts[first], lines->starts[end]);
         has_memory = pack_rows(&rows, &executor->pool, &scratch, &panel->block);
     }
     buffer_release(&scratch);
@@ -244,12 +277,11 @@ static void compute_sums(const Executor *executor, const double *x, double *sums
     int parts = executor->entries < LEAST_THREADED_ENTRIES ? 1 : (int)MIN(team_size(), executor->panel_count);
     gather_begin_apart(inputs, x, has_halo ? executor->operand + inputs->layout->own.count : NULL);
     team_run(parts, run_panels, &(Pass){executor, x, sums, false, parts});
-    for (const Range *range = executor->copied; range < executor->copied + executor->copied_count; range++)
-        memcpy(executor->operand + range->begin, x + range->begin,
-               (size_t)(range->end - range->begin) * sizeof *x);
     splift_gather_end(inputs);
-    if (has_halo)
-        team_run(parts, run_panels, &(Pass){executor, executor->operand, sums, true, parts});
+    if (!has_halo)
+        return;
+    complete_operand(executor, x);
+    team_run(parts, run_panels, &(Pass){executor, executor->operand, sums, true, parts});
 }
 
 static splift_status multiply(splift_matrix *A, View view, const double *x, double *y, splift_order order)

@@ -4,16 +4,20 @@ check_on_ranks = declare_dependency(
     compile_args: '-ffp-contract=off', dependencies: [check, splift_mpi])
 
 samples = static_library('samples', 'sample.c', dependencies: [check_on_ranks, glib])
+failing_allocations = '-Wl,--wrap=__splift_memory_get,--wrap=__splift_memory_get_zeroed,--wrap=__splift_buffer_reserve,--wrap=__splift_pool_get'
 
 foreach name, counts : {
+  'costs': [1, 2, 4, 6],
   'dense': [1, 3, 4, 6, 9],
   'files': [1, 3, 4],
+  'memory': [1, 3],
   'partitions': [1, 4, 6],
   'points': [1, 4, 6],
   'products': [1, 2, 6],
   'vectors': [1, 2, 6],
 }
-  program = executable('test_' + name, 'test_' + name + '.c', link_with: samples, dependencies: [check_on_ranks, glib])
+  program = executable('test_' + name, 'test_' + name + '.c', link_with: samples, dependencies: [check_on_ranks, glib],
+                       link_args: name == 'memory' ? failing_allocations : [])
   foreach count : counts
     test('mpi @0@ on @1@'.format(name, count), on_ranks, args: [count.to_string(), program], suite: 'mpi',
          timeout: 120)
