@@ -47,8 +47,10 @@ splift_status layout_cyclic(const Ranks *ranks, int64_t length, int mesh_rows, s
 
 void splift_layout_free(splift_layout *layout)
 {
-    if (layout)
-        ranks_leave(&layout->ranks);
+    if (!layout)
+        return;
+    ranks_leave(&layout->ranks);
+    buffer_release(&layout->terms);
     memory_put(layout);
 }
 

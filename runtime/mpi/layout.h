@@ -9,6 +9,7 @@ struct splift_layout {
     splift_span own;
     int64_t *cuts;   /* where each rank's block starts, and the last one ends; null if the layout is cyclic */
     int mesh_rows;   /* a cycle runs down each column of the mesh in turn */
+    Buffer terms;    /* of the last sum in order over blocks */
     double *scratch; /* for a sum in order over a cyclic layout: twice turns_at_once for each rank */
 };
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { CHUNK = 2048 };
+enum { CHUNK = 2048, LEAST_REHEARSED = 2048 };
 
 /* x[i] * y[i], or x[i] if `y` is null. */
 typedef struct {
@@ -36,14 +36,45 @@ static double add_own(double sum, Terms terms, int64_t count, splift_order order
     return sum;
 }
 
+typedef struct {
+    double *terms; /* null if this rank is to add them plainly, which gives the same sum */
+    Rehearsal *notes;
+} Rehearsed;
+
+/* From a rough sum of the earlier ranks' terms, all ranks do most of their additions at once. */
+static Rehearsed rehearse(const splift_layout *layout, Terms terms)
+{
+    const Kernels *kernels = kernels_for(sizeof(double));
+    int64_t count = layout->own.count, batches = count / BATCH + 1;
+    double rough = 0, before = 0;
+    double *kept = modes_are_default()
+                       ? buffer_reserve((Buffer *)&layout->terms,
+                                        (size_t)batches * (BATCH * sizeof(double) + sizeof(Rehearsal)))
+                       : NULL;
+    Rehearsal *notes = kept ? (Rehearsal *)(kept + batches * BATCH) : NULL;
+    for (int64_t first = 0; kept && first < count; first += BATCH) {
+        write_terms(terms, first, MIN(BATCH, count - first), kept + first);
+        kernels->estimate(&rough, kept + first, MIN(BATCH, count - first), notes + first / BATCH);
+    }
+    MPI_Exscan(&rough, &before, 1, MPI_DOUBLE, MPI_SUM, layout->ranks.comm);
+    if (kept)
+        kernels->rehearse(layout->ranks.rank ? &before : &(double){0}, kept, count, notes);
+    return (Rehearsed){kept, notes};
+}
+
 /* The sum passes from rank to rank. */
 static double add_blocks(const splift_layout *layout, Terms terms)
 {
     const Ranks *ranks = &layout->ranks;
+    bool is_long = ranks->size > 1 && layout->length / ranks->size >= LEAST_REHEARSED;
+    Rehearsed rehearsed = is_long ? rehearse(layout, terms) : (Rehearsed){0};
     double sum = 0;
     if (ranks->rank > 0)
         MPI_Recv(&sum, 1, MPI_DOUBLE, ranks->rank - 1, 0, ranks->comm, MPI_STATUS_IGNORE);
-    sum = add_own(sum, terms, layout->own.count, SPLIFT_IN_ORDER);
+    if (rehearsed.terms)
+        kernels_for(sizeof sum)->add_rehearsed(&sum, rehearsed.terms, layout->own.count, rehearsed.notes);
+    else
+        sum = add_own(sum, terms, layout->own.count, SPLIFT_IN_ORDER);
     if (ranks->rank + 1 < ranks->size)
         MPI_Send(&sum, 1, MPI_DOUBLE, ranks->rank + 1, 0, ranks->comm);
     MPI_Bcast(&sum, 1, MPI_DOUBLE, ranks->size - 1, ranks->comm);

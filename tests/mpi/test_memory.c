@@ -13,17 +13,17 @@ static double x[ORDER], y[ORDER];
 static long allocations_left;
 
 /* The linker sends the library's calls here. */
-#define FAILING(name, parameters, arguments) \
-    void *__real___splift_##name parameters, *__wrap___splift_##name parameters; \
-    void *__wrap___splift_##name parameters \
-    { \
-        return allocations_left-- == 0 ? NULL : __real___splift_##name arguments; \
+#define FAILING(name, parameters, arguments)                                                                 \
+    void *__real___splift_##name parameters, *__wrap___splift_##name parameters;                             \
+    void *__wrap___splift_##name parameters                                                                  \
+    {                                                                                                        \
+        return allocations_left-- == 0 ? NULL : __real___splift_##name arguments;                            \
     }
 
 FAILING(memory_get, (size_t bytes), (bytes))
 FAILING(memory_get_zeroed, (size_t bytes), (bytes))
-FAILING(buffer_reserve, (Buffer *buffer, size_t bytes), (buffer, bytes))
-FAILING(pool_get, (Pool *pool, size_t bytes), (pool, bytes))
+FAILING(buffer_reserve, (Buffer * buffer, size_t bytes), (buffer, bytes))
+FAILING(pool_get, (Pool * pool, size_t bytes), (pool, bytes))
 
 static splift_status use_matrix(splift_scheme scheme, splift_order order)
 {
