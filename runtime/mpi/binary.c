@@ -145,11 +145,6 @@ typedef struct {
     char target[PATH_MAX], draft[PATH_MAX + 32];
 } Paths;
 
-static splift_status system_error(const char *path, int error)
-{
-    return fail(SPLIFT_FILE_ERROR, "%s: %s", path, strerror(error));
-}
-
 /* Claims all the room at once: a collective write that finds the disk full may never return. */
 static splift_status create_draft(const char *path, int64_t size, Paths *paths)
 {
@@ -158,27 +153,25 @@ static splift_status create_draft(const char *path, int64_t size, Paths *paths)
     if (exists && !S_ISREG(facts.st_mode))
         return fail(SPLIFT_FILE_ERROR, "%s: this is no regular file", path);
     if (exists && (access(path, W_OK) != 0 || !realpath(path, paths->target)))
-        return system_error(path, errno);
+        return file_failure(path, errno);
     if (!exists && snprintf(paths->target, sizeof paths->target, "%s", path) >= PATH_MAX)
-        return system_error(path, ENAMETOOLONG);
+        return file_failure(path, ENAMETOOLONG);
     (void)snprintf(paths->draft, sizeof paths->draft, "%s.%ld.part", paths->target, (long)getpid());
     int descriptor = open(paths->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, facts.st_mode & 0777);
     if (descriptor < 0)
-        return system_error(path, errno);
+        return file_failure(path, errno);
     int error = posix_fallocate(descriptor, 0, size);
     close(descriptor);
     if (error)
         unlink(paths->draft);
-    return error ? system_error(path, error) : SPLIFT_OK;
+    return error ? file_failure(path, error) : SPLIFT_OK;
 }
 
 static splift_status write_draft(File *file, const char *draft, const Source *source)
 {
     const Ranks *ranks = file->ranks;
-    splift_status status =
-        agree(ranks, access(draft, W_OK) == 0 ? SPLIFT_OK : system_error(file->path, errno));
-    if (status || (status = agree(ranks, file_check(file, MPI_File_open(ranks->comm, draft, MPI_MODE_WRONLY,
-                                                                        MPI_INFO_NULL, &file->handle)))))
+    splift_status status = file_open(file, draft, MPI_MODE_WRONLY);
+    if (status)
         return status;
     status = write_rows(file, source);
     status = status ? status : agree(ranks, file_check(file, MPI_File_sync(file->handle)));
@@ -201,7 +194,7 @@ static splift_status write_file(const Ranks *ranks, const char *path, const Sour
     MPI_Bcast(&paths, sizeof paths, MPI_BYTE, 0, ranks->comm);
     status = write_draft(&file, paths.draft, source);
     if (ranks->rank == 0 && !status && rename(paths.draft, paths.target) != 0)
-        status = system_error(path, errno);
+        status = file_failure(path, errno);
     if (ranks->rank == 0 && status)
         unlink(paths.draft);
     return agree(ranks, status);

@@ -44,9 +44,9 @@ static void choose_digits(const Search *search, int group, bool is_first, bool i
     int parts = search->parts, digits = 1 << search->digit_bits;
     int64_t first = (int64_t)group * parts, *total = &search->totals[group];
     uint64_t *prefixes = search->prefixes + first, previous = 0;
-    const int64_t *counters = NULL;
+    const int64_t *counters = search->counters;
     for (int k = parts - 1; k >= 0; k--) {
-        if (!counters || prefixes[k] != previous)
+        if (k == parts - 1 || prefixes[k] != previous)
             counters = search->counters + ((first + k) << search->digit_bits);
         previous = prefixes[k];
         for (int digit = 0; is_first && k == parts - 1 && digit < digits; digit++)

@@ -39,8 +39,9 @@ splift_status assemble(const Ranks *ranks, const Source *source, OwnerOf *owner_
                        Lines *lines) PRIVATE(assemble);
 void lines_release(Lines *lines) PRIVATE(lines_release);
 
-/* Local. Without `orders`, the order of a row's entries is that of their positions. */
-void lines_read(const void *lines, int64_t first, int count, Entry *entries) PRIVATE(lines_read);
+/* Local: the `read` of a Source whose context is Lines. Without `orders`, the order of a row's entries is
+ * that of their positions. */
+void lines_read(const void *context, int64_t first, int count, Entry *entries) PRIVATE(lines_read);
 
 static inline int64_t lines_entries(const Lines *lines)
 {

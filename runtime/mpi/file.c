@@ -7,6 +7,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+splift_status file_failure(const char *path, int error)
+{
+    return fail(SPLIFT_FILE_ERROR, "%s: %s", path, strerror(error));
+}
+
 splift_status file_check(const File *file, int error)
 {
     char text[MPI_MAX_ERROR_STRING];
@@ -15,6 +20,27 @@ splift_status file_check(const File *file, int error)
         return SPLIFT_OK;
     MPI_Error_string(error, text, &length);
     return fail(SPLIFT_FILE_ERROR, "%s: %s", file->path, text);
+}
+
+/* Open MPI 4.1 overruns a buffer on a longer path, and waits for ever if only some ranks can open the file.
+ */
+static splift_status check_name(const File *file, const char *name, int mode)
+{
+    enum { LONGEST_NAME = 230 };
+    if (access(name, mode == MPI_MODE_RDONLY ? R_OK : W_OK) != 0)
+        return file_failure(file->path, errno);
+    if (strlen(name) > LONGEST_NAME)
+        return fail(SPLIFT_FILE_ERROR, "%s: the path is too long for Open MPI", file->path);
+    return SPLIFT_OK;
+}
+
+splift_status file_open(File *file, const char *name, int mode)
+{
+    const Ranks *ranks = file->ranks;
+    splift_status status = agree(ranks, check_name(file, name, mode));
+    return status ? status
+                  : agree(ranks, file_check(file, MPI_File_open(ranks->comm, name, mode, MPI_INFO_NULL,
+                                                                &file->handle)));
 }
 
 splift_status file_read(const File *file, int64_t offset, int64_t count, void *to, bool is_collective)
@@ -30,14 +56,14 @@ splift_status file_read(const File *file, int64_t offset, int64_t count, void *t
                         : fail(SPLIFT_FILE_ERROR, "%s: it has shrunk while being read", file->path);
 }
 
-/* MPI would wait for ever on a pipe, or on a file that only some ranks can open. */
+/* MPI would wait for ever on a pipe. */
 static splift_status look_at(File *file)
 {
     struct stat facts;
     if (!file->path)
         return fail(SPLIFT_INVALID, "the path is null");
-    if (stat(file->path, &facts) != 0 || access(file->path, R_OK) != 0)
-        return fail(SPLIFT_FILE_ERROR, "%s: %s", file->path, strerror(errno));
+    if (stat(file->path, &facts) != 0)
+        return file_failure(file->path, errno);
     if (!S_ISREG(facts.st_mode))
         return fail(SPLIFT_FILE_ERROR, "%s: this is no regular file", file->path);
     file->size = facts.st_size;
@@ -73,10 +99,7 @@ static splift_status read_contents(const Ranks *ranks, const char *path, Content
     Reader *reader = NULL;
     splift_status status = agree(ranks, look_at(&file));
     status = status ? status : agree_on_values(ranks, "the file that they see", 1, &file.size);
-    if (!status)
-        status = agree(ranks, file_check(&file, MPI_File_open(ranks->comm, path, MPI_MODE_RDONLY,
-                                                              MPI_INFO_NULL, &file.handle)));
-    if (status)
+    if (status || (status = file_open(&file, path, MPI_MODE_RDONLY)))
         return status;
     status = agree(ranks, choose_reader(&file, &reader));
     status = status ? status
@@ -108,16 +131,16 @@ static Source source_of(const Ranks *ranks, const Contents *contents, Stretch *s
 }
 
 splift_status splift_matrix_read(MPI_Comm comm, const char *path, splift_distribution distribution,
-                                 splift_matrix **matrix)
+                                 splift_matrix **result)
 {
     Ranks ranks = ranks_join(comm);
     Contents contents = {0};
     Stretch stretch;
     splift_status status = read_contents(&ranks, path, &contents);
-    *matrix = NULL;
+    *result = NULL;
     if (!status) {
         Source source = source_of(&ranks, &contents, &stretch);
-        status = matrix_build(&ranks, &source, distribution, matrix);
+        status = matrix_build(&ranks, &source, distribution, result);
     }
     memory_put(contents.records);
     ranks_leave(&ranks);

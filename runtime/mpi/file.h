@@ -25,8 +25,14 @@ typedef struct {
     Record *records;
 } Contents;
 
+/* Local: a failure that names the file and the value of errno. */
+splift_status file_failure(const char *path, int error) PRIVATE(file_failure);
+
 /* Local: a failure that names the file and what MPI says of `error`, unless that is MPI_SUCCESS. */
 splift_status file_check(const File *file, int error) PRIVATE(file_check);
+
+/* `name` is what MPI opens; messages give the file's `path`. */
+splift_status file_open(File *file, const char *name, int mode) PRIVATE(file_open);
 
 /* Reads all of `count` bytes. If `is_collective`, every rank reads some, though the status is its own. */
 splift_status file_read(const File *file, int64_t offset, int64_t count, void *to, bool is_collective)

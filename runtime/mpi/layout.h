@@ -18,7 +18,7 @@ static inline int turns_at_once(int ranks)
     return MAX(1, 8192 / ranks);
 }
 
-splift_status layout_cyclic(const Ranks *ranks, int64_t length, int mesh_rows, splift_layout **layout)
+splift_status layout_cyclic(const Ranks *ranks, int64_t length, int mesh_rows, splift_layout **result)
     PRIVATE(layout_cyclic);
 
 /* Local. */

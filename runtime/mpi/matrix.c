@@ -74,17 +74,17 @@ static void read_triples(const void *context, int64_t first, int count, Entry *e
 
 splift_status splift_matrix_from_entries(MPI_Comm comm, int64_t height, int64_t width, int64_t count,
                                          const int64_t *rows, const int64_t *columns, const double *values,
-                                         splift_distribution distribution, splift_matrix **matrix)
+                                         splift_distribution distribution, splift_matrix **result)
 {
     Ranks ranks = ranks_join(comm);
-    *matrix = NULL;
+    *result = NULL;
     splift_status status = check_shape(&ranks, height, width);
     status = status ? status : agree(&ranks, check_indices("row", count, rows, height));
     status = status ? status : agree(&ranks, check_entries(count, columns, values, width));
     if (!status) {
         Triples triples = {rows, columns, values, ranks_total_before(&ranks, count)};
         Source source = {height, width, count, ENTRIES_NEED_SORTING, read_triples, &triples};
-        status = matrix_build(&ranks, &source, distribution, matrix);
+        status = matrix_build(&ranks, &source, distribution, result);
     }
     ranks_leave(&ranks);
     return status;
@@ -108,11 +108,11 @@ static bool rows_ascend(const Lines *rows)
 
 splift_status splift_matrix_from_rows(MPI_Comm comm, int64_t count, int64_t width, const int64_t *starts,
                                       const int64_t *columns, const double *values,
-                                      splift_distribution distribution, splift_matrix **matrix)
+                                      splift_distribution distribution, splift_matrix **result)
 {
     Ranks ranks = ranks_join(comm);
     Lines rows = {{0, count, 1}, false, (int64_t *)starts, (int64_t *)columns, NULL, (double *)values};
-    *matrix = NULL;
+    *result = NULL;
     splift_status status = agree(&ranks, check_starts(count, starts));
     int64_t height = ranks_total(&ranks, status ? 0 : count);
     status = status ? status : check_shape(&ranks, height, width);
@@ -122,17 +122,17 @@ splift_status splift_matrix_from_rows(MPI_Comm comm, int64_t count, int64_t widt
         Arrangement arrangement =
             ranks_total(&ranks, !rows_ascend(&rows)) ? ENTRIES_KEEP_ORDER : ENTRIES_ASCEND;
         Source source = {height, width, lines_entries(&rows), arrangement, lines_read, &rows};
-        status = matrix_build(&ranks, &source, distribution, matrix);
+        status = matrix_build(&ranks, &source, distribution, result);
     }
     ranks_leave(&ranks);
     return status;
 }
 
 splift_status splift_matrix_redistribute(const splift_matrix *from, splift_distribution distribution,
-                                         splift_matrix **matrix)
+                                         splift_matrix **result)
 {
     Source source = matrix_source(from);
-    return matrix_build(&from->ranks, &source, distribution, matrix);
+    return matrix_build(&from->ranks, &source, distribution, result);
 }
 
 void splift_matrix_free(splift_matrix *matrix)

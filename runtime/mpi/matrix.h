@@ -16,7 +16,7 @@ struct splift_matrix {
 };
 
 splift_status matrix_build(const Ranks *ranks, const Source *source, splift_distribution distribution,
-                           splift_matrix **matrix) PRIVATE(matrix_build);
+                           splift_matrix **result) PRIVATE(matrix_build);
 
 /* Local. */
 Source matrix_source(const splift_matrix *matrix) PRIVATE(matrix_source);

@@ -12,15 +12,13 @@ struct splift_move {
 static splift_status plan(splift_move *move, Destination *destination, const void *context)
 {
     const Ranks *ranks = &move->before->ranks;
-    int64_t count = move->before->own.count, item = 0;
+    int64_t count = move->before->own.count;
     move->places = GET(int, count);
     splift_status status = agree_on_memory(ranks, exchange_init(&move->exchange, ranks) && move->places);
     if (status)
         return status;
-    while (item < count && (move->places[item] = destination(context, item)) >= 0)
-        item++;
-    if ((status = agree(ranks, item < count ? SPLIFT_INVALID : SPLIFT_OK)))
-        return status;
+    for (int64_t item = 0; item < count; item++)
+        move->places[item] = destination(context, item);
     exchange_plan(&move->exchange, count, move->places);
     return splift_layout_new(ranks->comm, move->exchange.in.total, &move->after);
 }
@@ -58,16 +56,25 @@ typedef struct {
 static int owner_of_item(const void *context, int64_t item)
 {
     const Alignment *alignment = context;
-    const int64_t *index = alignment->indices ? alignment->indices + item * alignment->stride : NULL;
-    return check_indices("element", 1, index, alignment->layout->length)
-               ? -1
-               : splift_layout_owner(alignment->layout, *index);
+    return splift_layout_owner(alignment->layout, alignment->indices[item * alignment->stride]);
+}
+
+static splift_status check_alignment(Alignment alignment, int64_t count)
+{
+    splift_status status = check_array(count, alignment.indices);
+    for (int64_t item = 0; !status && item < count; item++)
+        status = check_indices("element", 1, alignment.indices + item * alignment.stride,
+                               alignment.layout->length);
+    return status;
 }
 
 splift_status splift_move_to_owners(const splift_layout *layout, int64_t count, const int64_t *indices,
-                                    int64_t stride, splift_move **move)
+                                    int64_t stride, splift_move **result)
 {
-    return move_new(&layout->ranks, count, owner_of_item, &(Alignment){layout, indices, stride}, move);
+    Alignment alignment = {layout, indices, stride};
+    splift_status status = agree(&layout->ranks, check_alignment(alignment, count));
+    *result = NULL;
+    return status ? status : move_new(&layout->ranks, count, owner_of_item, &alignment, result);
 }
 
 const splift_layout *splift_move_layout(const splift_move *move)

@@ -34,12 +34,10 @@ static inline splift_status agree(const Ranks *ranks, splift_status own)
     return first ? first : own; /* shows the static analyser that a failure stays one */
 }
 
-static inline splift_status agree_on_memory(const Ranks *ranks, bool has_memory)
-{
-    if (!has_memory)
-        fail_for_memory();
-    return agree(ranks, has_memory ? SPLIFT_OK : SPLIFT_NO_MEMORY);
-}
+/* A macro, for the analyser's sake too. */
+#define agree_on_memory(ranks, has_memory)                                                                   \
+    ((has_memory) ? ranks_first_failure(ranks, SPLIFT_OK)                                                    \
+                  : (ranks_first_failure(ranks, fail_for_memory()), SPLIFT_NO_MEMORY))
 
 /* Fails unless all ranks give the same values. `what` names them in the message. */
 splift_status agree_on_values(const Ranks *ranks, const char *what, int count, const int64_t *values)

@@ -140,12 +140,13 @@ static int box_of_point(const void *context, int64_t item)
 {
     const Points *points = context;
     int dimensions = points->space->dimensions;
-    const double *point = points->coordinates ? points->coordinates + item * dimensions : NULL;
-    return check_points(dimensions, 1, point) ? -1 : slab_of(points->space, dimensions, point);
+    return slab_of(points->space, dimensions, points->coordinates + item * dimensions);
 }
 
 splift_status splift_move_to_boxes(const splift_space *space, int64_t count, const double *points,
-                                   splift_move **move)
+                                   splift_move **result)
 {
-    return move_new(&space->ranks, count, box_of_point, &(Points){space, points}, move);
+    splift_status status = agree(&space->ranks, check_points(space->dimensions, count, points));
+    *result = NULL;
+    return status ? status : move_new(&space->ranks, count, box_of_point, &(Points){space, points}, result);
 }

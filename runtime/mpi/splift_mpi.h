@@ -44,7 +44,7 @@ typedef struct {
 typedef struct splift_layout splift_layout;
 
 /* Each rank holds `count` consecutive elements, after those of the rank before it. */
-splift_status splift_layout_new(MPI_Comm comm, int64_t count, splift_layout **layout);
+splift_status splift_layout_new(MPI_Comm comm, int64_t count, splift_layout **result);
 void splift_layout_free(splift_layout *layout);
 
 /* Local. */
@@ -96,23 +96,23 @@ typedef struct {
 /* Any rank gives any entries. Repeated ones are added, rank after rank, and zeros are kept. */
 splift_status splift_matrix_from_entries(MPI_Comm comm, int64_t height, int64_t width, int64_t count,
                                          const int64_t *rows, const int64_t *columns, const double *values,
-                                         splift_distribution distribution, splift_matrix **matrix);
+                                         splift_distribution distribution, splift_matrix **result);
 
 /* Each rank gives `count` compressed rows, which follow those of the rank before it. Unsorted and repeated
    entries stay as they are, so that products add them as a loop over these arrays would. */
 splift_status splift_matrix_from_rows(MPI_Comm comm, int64_t count, int64_t width, const int64_t *starts,
                                       const int64_t *columns, const double *values,
-                                      splift_distribution distribution, splift_matrix **matrix);
+                                      splift_distribution distribution, splift_matrix **result);
 
 /* Reads a Matrix Market file, as splift_matrix_from_entries would its entries, or the binary form. */
 splift_status splift_matrix_read(MPI_Comm comm, const char *path, splift_distribution distribution,
-                                 splift_matrix **matrix);
+                                 splift_matrix **result);
 
 /* Writes the binary form. A file of that name is replaced only by a whole one. */
 splift_status splift_matrix_write(const splift_matrix *matrix, const char *path);
 
 splift_status splift_matrix_redistribute(const splift_matrix *from, splift_distribution distribution,
-                                         splift_matrix **matrix);
+                                         splift_matrix **result);
 void splift_matrix_free(splift_matrix *matrix);
 
 /* New values on the same pattern, in the order of this rank's part. */
@@ -147,7 +147,7 @@ typedef struct {
    vector. starts[0] is zero. If `starts` is null, row i reads indices[i] alone. The layout must outlive the
    schedule. */
 splift_status splift_inspect(const splift_layout *layout, int64_t rows, const int64_t *starts,
-                             const int64_t *indices, splift_schedule **schedule);
+                             const int64_t *indices, splift_schedule **result);
 splift_loop splift_schedule_loop(const splift_schedule *schedule); /* local; lives as long as the schedule */
 void splift_schedule_free(splift_schedule *schedule);
 
@@ -174,7 +174,7 @@ typedef struct splift_space splift_space;
    A point's coordinates lie side by side. `mesh` has the number of boxes along each dimension; zeros, or all
    if it is null, are filled in. */
 splift_status splift_space_new(MPI_Comm comm, int dimensions, const int *mesh, int64_t count,
-                               const double *points, splift_space **space);
+                               const double *points, splift_space **result);
 void splift_space_free(splift_space *space);
 
 /* Local. A box has the points with low <= x < high in each dimension. The outer ones reach to infinity. */
@@ -187,11 +187,11 @@ typedef struct splift_move splift_move;
 
 /* Each point to the rank of its box. */
 splift_status splift_move_to_boxes(const splift_space *space, int64_t count, const double *points,
-                                   splift_move **move);
+                                   splift_move **result);
 
 /* Item i to the owner of the element indices[i * stride]: this aligns an indirection array with a vector. */
 splift_status splift_move_to_owners(const splift_layout *layout, int64_t count, const int64_t *indices,
-                                    int64_t stride, splift_move **move);
+                                    int64_t stride, splift_move **result);
 void splift_move_free(splift_move *move);
 
 /* Local. Of the items after the move. It lives as long as the move. */
@@ -228,7 +228,7 @@ typedef struct {
 
 /* All zeros. */
 splift_status splift_dense_new(MPI_Comm comm, int64_t height, int64_t width, splift_tiling tiling,
-                               splift_dense **matrix);
+                               splift_dense **result);
 splift_tile splift_dense_tile(const splift_dense *matrix); /* local */
 void splift_dense_free(splift_dense *matrix);
 

@@ -140,6 +140,10 @@ START_TEST(so_does_a_path_that_is_no_file)
     ck_assert_ok(splift_matrix_read(MPI_COMM_WORLD, PATH, MRD, &matrix));
     ck_assert_fails(splift_matrix_write(matrix, "missing/out"), SPLIFT_FILE_ERROR,
                     "missing/out: No such file");
+    g_autofree char *slashes = g_strnfill(300, '/'), *long_path = g_strconcat(".", slashes, PATH, "2", NULL);
+    ck_assert_fails(splift_matrix_write(matrix, long_path), SPLIFT_FILE_ERROR, "too long");
+    long_path[strlen(long_path) - 1] = 0;
+    assert_refused(long_path, SPLIFT_FILE_ERROR, "too long");
     ck_assert_fails(splift_matrix_write(matrix, "."), SPLIFT_FILE_ERROR, "no regular file");
     splift_matrix_free(matrix);
 }

@@ -68,7 +68,7 @@ static void assert_mrd(const Sample *sample, const Region *region, int P, int Q)
         assert_no_cut_is_better(above, sample->height, row, p, P);
         int64_t column = 0;
         for (int q = 0; q < Q; q++, column += region++->columns.count) {
-            ck_assert_mem_eq(&region->rows, &strip, sizeof strip);
+            ck_assert(memcmp(&region->rows, &strip, sizeof strip) == 0);
             ck_assert(region->columns.first == column && region->columns.stride == 1);
             assert_no_cut_is_better(left, sample->width, column, q, Q);
             ck_assert_int_eq(region->entries, left[column + region->columns.count] - left[column]);
@@ -90,7 +90,7 @@ static void assert_scatter(const Sample *sample, const Region *regions, int P, i
         Region expected = {{rank / Q, (sample->height - rank / Q + P - 1) / P, P},
                            {rank % Q, (sample->width - rank % Q + Q - 1) / Q, Q},
                            counts[rank]};
-        ck_assert_mem_eq(&regions[rank], &expected, sizeof expected);
+        ck_assert(memcmp(&regions[rank], &expected, sizeof expected) == 0);
     }
 }
 
@@ -161,7 +161,7 @@ START_TEST(a_mesh_is_completed_or_refused)
     for (size_t i = 0; i < G_N_ELEMENTS(completed); i++) {
         ck_assert_ok(sample_distribute(&sample, completed[i][0], &matrix));
         splift_distribution actual = splift_matrix_distribution(matrix);
-        ck_assert_mem_eq(&actual, &completed[i][1], sizeof actual);
+        ck_assert(memcmp(&actual, &completed[i][1], sizeof actual) == 0);
         splift_matrix_free(matrix);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(refused) - (n == 1 ? 2 : 0); i++) {
