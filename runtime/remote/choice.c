@@ -6,7 +6,7 @@
 enum { LEAST_ROWS = 8000, LEAST_FLAT_ROWS = 2000 };
 
 /* In calls of products. The node takes a while to pack its own copy. */
-enum { FIRST_TIMED = 2, UNHELD_WAIT = 16, TIMED = 8, FIRST_STAY = 128, LONGEST_STAY = 1 << 24 };
+enum { FIRST_TIMED = 1, UNHELD_WAIT = 16, TIMED = 8, FIRST_STAY = 128, LONGEST_STAY = 1 << 24 };
 static const int WARMING[] = {24, 2};
 static const double CLEARLY = 1.05, STAY_PER_LOSS = 40;
 

@@ -2,6 +2,9 @@
    saying so, mpirun ends them. */
 #include "runtime/mpi/serve/commands.h"
 
+#include <fcntl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -24,12 +27,25 @@ static int own_cores(void)
     return (int)MAX(MIN(allowed, online / MAX(ranks, 1)), 1);
 }
 
+/* MPI_Finalize sends mpirun two short messages, and TCP would hold the second back for 40 ms. */
+static void start_mpi(void)
+{
+    enum { DESCRIPTORS = 64 };
+    bool was_open[DESCRIPTORS];
+    for (int descriptor = 0; descriptor < DESCRIPTORS; descriptor++)
+        was_open[descriptor] = fcntl(descriptor, F_GETFD) >= 0;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &(int){0});
+    for (int descriptor = 0; descriptor < DESCRIPTORS; descriptor++)
+        if (!was_open[descriptor])
+            setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){true}, sizeof(int));
+}
+
 const void *__splift_open_ranks(void)
 {
-    int level, rank;
+    int rank;
     if (!getenv("OMPI_COMM_WORLD_SIZE") || getenv(MARK))
         return NULL;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);
+    start_mpi();
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &world.count);
     setenv(MARK, "1", true);

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { STRETCH = 256, ROWS_PER_THREAD = 16 << 10, MULTIPLICATIONS_PER_THREAD = 1 << 19, HEADER = 64 };
+enum { STRETCH = 128, ROWS_PER_THREAD = 16 << 10, MULTIPLICATIONS_PER_THREAD = 1 << 19, HEADER = 64 };
 
 /* Not a multiple of the caches' ways. */
 typedef char Local[(MAX_PANEL_ROWS + 5 * LANES) * sizeof(double)];
@@ -34,8 +34,10 @@ struct Matrix {
 static struct {
     Workspace *workspaces;
     int most_threads;
-    unsigned flags;  /* raised since the totals last passed */
-    long rows_added; /* of the last order */
+    unsigned flags;    /* raised since the totals last passed */
+    long rows_added;   /* of the last order */
+    Buffer rehearsals; /* by sum, then batch */
+    bool rehearses;
 } work;
 
 void *work_allocate(size_t bytes)
@@ -45,7 +47,6 @@ void *work_allocate(size_t bytes)
     if (memory == MAP_FAILED)
         return NULL;
     *memory = bytes + HEADER;
-    madvise(memory, *memory, MADV_HUGEPAGE);
     return (char *)memory + HEADER;
 }
 
@@ -162,13 +163,19 @@ typedef struct {
     int parts;
 } Run;
 
-static void add_terms(const Order *order, Totals *totals, int vector, const void *terms, long count)
+static long batches_in(const Order *order)
 {
-    kernels_for(order->real_size)
-        ->add_in_order(&totals->sums[order->vectors[vector].AT(number)], terms, count);
+    return (order->length + BATCH - 1) / BATCH;
 }
 
-static char *element(const Order *order, int vector, long row, Local *locals, bool adds)
+static Rehearsal *rehearsal_at(const Order *order, int vector, long row)
+{
+    return (Rehearsal *)work.rehearsals.memory + order->vectors[vector].AT(number) * batches_in(order) +
+           row / BATCH;
+}
+
+/* With the totals at hand, addends need not outlast their panel. */
+static char *element(const Order *order, int vector, const Panel *panel, long row, Local *locals, bool adds)
 {
     char *address = order->data[vector].address;
     switch (order->vectors[vector].AT(kind)) {
@@ -176,18 +183,16 @@ static char *element(const Order *order, int vector, long row, Local *locals, bo
     case AT(of_columns): return address + row * (long)sizeof(int32_t);
     case AT(of_constant):
     case AT(of_local): return locals[vector];
-    case AT(of_addends): return adds ? locals[vector] : address + row * order->real_size;
+    case AT(of_addends):
+        return adds ? locals[vector] + (row - panel->begin) * order->real_size
+                    : address + row * order->real_size;
     default: return address + row * order->real_size;
     }
 }
 
-static void run_stretch(const Order *order, const Panel *panel, Local *locals, Totals *totals)
+static void run_steps(const Order *order, const Panel *panel, char *const *at, long count)
 {
     int size = order->real_size;
-    long count = panel->end - panel->begin;
-    char *at[MAX_VECTORS];
-    for (int v = 0; v < order->vector_count; v++)
-        at[v] = element(order, v, panel->begin, locals, totals != NULL);
     for (const __splift_step *step = order->steps; step < order->steps + order->step_count; step++) {
         char *to = at[step->AT(to)], *left = at[step->AT(left)], *right = at[step->AT(right)];
         if (step->AT(operation) == AT(do_row)) {
@@ -200,9 +205,39 @@ static void run_stretch(const Order *order, const Panel *panel, Local *locals, T
             apply(size, step->AT(operation), to, left, right, count);
         }
     }
-    for (int v = 0; totals && v < order->vector_count; v++)
-        if (is_addends(order->vectors[v]))
-            add_terms(order, totals, v, at[v], count);
+}
+
+/* A step reads one or two vectors, but all should be on their way. */
+static void prefetch_vectors(const Order *order, char *const *at)
+{
+    enum { LINE = 64, AHEAD = 32 * LINE };
+    for (int v = 0; v < order->vector_count; v++)
+        if (order->vectors[v].AT(kind) <= AT(of_output) || is_addends(order->vectors[v]))
+            for (int byte = 0; byte < STRETCH * order->real_size; byte += LINE)
+                __builtin_prefetch(at[v] + AHEAD + byte);
+}
+
+static void run_panel(const Order *order, const Panel *panel, Local *locals, Totals *totals)
+{
+    long count = panel->end - panel->begin, stretch = order->matrix ? count : STRETCH;
+    char *at[MAX_VECTORS];
+    for (long row = panel->begin; row < panel->end; row += stretch) {
+        for (int v = 0; v < order->vector_count; v++)
+            at[v] = element(order, v, panel, row, locals, totals != NULL);
+        if (!order->matrix)
+            prefetch_vectors(order, at);
+        run_steps(order, panel, at, MIN(stretch, panel->end - row));
+    }
+    for (int v = 0; v < order->vector_count; v++) {
+        if (!is_addends(order->vectors[v]))
+            continue;
+        const char *terms = element(order, v, panel, panel->begin, locals, totals != NULL);
+        const Kernels *kernels = kernels_for(order->real_size);
+        if (totals)
+            kernels->add_in_order(&totals->sums[order->vectors[v].AT(number)], terms, count);
+        else if (work.rehearses)
+            kernels->estimate(&(double){0}, terms, count, rehearsal_at(order, v, panel->begin));
+    }
 }
 
 /* The conversion is exact. */
@@ -224,12 +259,12 @@ static void run_part(void *context, int part)
     const Matrix *matrix = order->matrix;
     Local *locals = work.workspaces[part].locals;
     Totals *totals = part ? NULL : run->at_hand;
-    long count = matrix ? matrix->count : (order->length + STRETCH - 1) / STRETCH;
+    long count = matrix ? matrix->count : batches_in(order);
     spread_constants(order, locals);
     for (long number = count * part / run->parts; number < count * (part + 1) / run->parts; number++) {
-        Panel flat = {.begin = number * STRETCH, .end = MIN((number + 1) * STRETCH, order->length)};
+        Panel flat = {.begin = number * BATCH, .end = MIN((number + 1) * BATCH, order->length)};
         const Panel *panel = matrix ? &matrix->panels[number] : &flat;
-        run_stretch(order, panel, locals, totals);
+        run_panel(order, panel, locals, totals);
         if (totals)
             work.rows_added = panel->end;
     }
@@ -238,19 +273,35 @@ static void run_part(void *context, int part)
 void work_run(const Order *order, Totals *at_hand)
 {
     Run run = {order, at_hand, threads_to_use(order->length * (order->matrix ? 4 : 1) / ROWS_PER_THREAD)};
+    long sums = 0;
+    for (int v = 0; v < order->vector_count; v++)
+        sums += is_addends(order->vectors[v]);
     work.rows_added = 0;
+    work.rehearses = sums && !order->matrix &&
+                     buffer_reserve(&work.rehearsals, (size_t)(sums * batches_in(order)) * sizeof(Rehearsal));
     run_on_team(run.parts, run_part, &run);
 }
 
+/* What could be done without the totals was done while the addends were in the cache. */
 static void add_rest(void *context, int part)
 {
     const Run *run = context;
     const Order *order = run->order;
+    const Kernels *kernels = kernels_for(order->real_size);
+    long count = order->length - work.rows_added;
     (void)part;
-    for (int v = 0; v < order->vector_count; v++)
-        if (is_addends(order->vectors[v]))
-            add_terms(order, run->at_hand, v, order->data[v].address + work.rows_added * order->real_size,
-                      order->length - work.rows_added);
+    for (int v = 0; count && v < order->vector_count; v++) {
+        if (!is_addends(order->vectors[v]))
+            continue;
+        const char *terms = order->data[v].address + work.rows_added * order->real_size;
+        void *sum = &run->at_hand->sums[order->vectors[v].AT(number)];
+        if (work.rehearses) {
+            kernels->rehearse(sum, terms, count, rehearsal_at(order, v, work.rows_added));
+            kernels->add_rehearsed(sum, terms, count, rehearsal_at(order, v, work.rows_added));
+        } else {
+            kernels->add_in_order(sum, terms, count);
+        }
+    }
 }
 
 void work_add(const Order *order, Totals *totals)
