@@ -20,7 +20,7 @@ product)
     compare product petsc "$@"
     ;;
 covariance)
-    [ $# -gt 0 ] || set -- 500x500 1000x1000 2000x2000 20000x500 500x4000
+    [ $# -gt 0 ] || set -- 200x200 500x500 1000x1000 2000x2000 20000x500 500x4000
     # OpenBLAS takes processors that are newer than itself for old ones.
     if grep -qw avx512vl /proc/cpuinfo; then export OPENBLAS_CORETYPE=SkylakeX; fi
     compare covariance scalapack-openmpi "$@"

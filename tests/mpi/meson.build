@@ -23,3 +23,7 @@ foreach name, counts : {
          timeout: 120)
   endforeach
 endforeach
+
+test('mpi package', scripts, args: [meson.current_source_dir() / 'package'], suite: 'mpi', timeout: 120,
+     depends: [splift, splift_cc, analyser, libsplift_mpi, libsplift_mpi_shared],
+     env: {'BUILD': meson.project_build_root(), 'ROOT': meson.project_source_root()})
