@@ -1,6 +1,7 @@
 runtime_sources = files(
   'decide.c',
   'dense/clusters.c',
+  'dense/elimination.c',
   'dense/gemm.c',
   'dense/lu.c',
   'dense/nest.c',

@@ -3,7 +3,7 @@
 
 #include "runtime/dense/tiles.h"
 
-enum { LINES_AT_ONCE = 4, LONGEST_LINE = BLOCK_DEPTH * BLOCK_HEIGHT / LINES_AT_ONCE };
+enum { LINES_AT_ONCE = 4, LONGEST_LINE = 4096 };
 
 /* One sum in each lane. */
 INLINE void add_dot_products(const Multiplication *product, Range k, const Real *x, Workspace *space,

@@ -1,6 +1,6 @@
-/* LU_DENSE: a recursive elimination on a private copy. Every element takes its updates in the order of the
-   steps, as in any loop order. The copy replaces the user's matrix only if the loop's own tests on the data
-   would all have gone the usual way; otherwise the original runs, and stops where it stops. */
+/* LU_DENSE: an elimination on a private copy. The copy replaces the user's matrix only if the loop's own
+   tests on the data would all have gone the usual way; otherwise the original runs, and stops where it stops.
+ */
 #include "runtime/dense/dense.h"
 
 #include <float.h>
@@ -8,13 +8,7 @@
 #include <string.h>
 #include <xmmintrin.h>
 
-enum {
-    LEAST_ORDER = 32,
-    LEAST_PROVED_ORDER = 5,
-    WORK_PER_OPERATION = 16,
-    COPIES_PER_OPERATION = 2,
-    LONGEST_REST = 64
-};
+enum { LEAST_ORDER = 32, LEAST_PROVED_ORDER = 5, COPIES_PER_OPERATION = 2, LONGEST_REST = 64 };
 
 static struct {
     Call *call;
@@ -23,92 +17,8 @@ static struct {
     Elimination copy;
     char **lines; /* the user's rows, or columns */
     long size;
-    bool fuses;
     atomic_bool is_unusual;
 } lu;
-
-typedef struct {
-    Range i, j, k;
-    int parts;
-} Update;
-
-static const void *read_row(const void *context, long line, long lo, long hi, void *buffer)
-{
-    (void)context, (void)hi, (void)buffer;
-    return lu.copy.rows[line] + lo * lu.size;
-}
-
-static void subtract_product(Range i, Range j, Range k, int part)
-{
-    if (length_of(i) > 0 && length_of(j) > 0)
-        lu.kernels->multiply(
-            &(Multiplication){
-                {read_row, NULL, true}, {read_row, NULL, false}, lu.copy.rows, NULL, i, j, k, true, lu.fuses},
-            workspace_of(part));
-}
-
-/* Whole tiles of the product are three panels wide, or one and a half. */
-static long middle_of(Range range)
-{
-    long panels = (length_of(range) + PANEL_WIDTH - 1) / PANEL_WIDTH;
-    return range.begin + (panels - (panels > 3 ? (panels + 3) / 6 * 3 : (panels + 1) / 2)) * PANEL_WIDTH;
-}
-
-static void solve(Range steps, Range columns, int part)
-{
-    if (length_of(steps) <= PANEL_WIDTH) {
-        lu.kernels->solve_panel(&lu.copy, steps.begin, columns);
-        return;
-    }
-    Range first = {steps.begin, middle_of(steps)}, second = {first.end, steps.end};
-    solve(first, columns, part);
-    subtract_product(second, columns, first, part);
-    solve(second, columns, part);
-}
-
-static void solve_part(void *context, int part)
-{
-    const Update *update = context;
-    Range columns = share_of(update->j, PANEL_WIDTH, part, update->parts);
-    solve(update->k, columns, part);
-    subtract_product(update->i, columns, update->k, part);
-}
-
-static void subtract_part(void *context, int part)
-{
-    const Update *update = context;
-    subtract_product(share_of(update->i, PANEL_WIDTH, part, update->parts), update->j, update->k, part);
-}
-
-/* Takes `steps` in `columns`. Threads share out wide blocks by columns, and narrow ones by rows. */
-static void catch_up(Range steps, Range columns, int most_parts)
-{
-    enum { WIDE = 192 };
-    Range below = {steps.end, lu.copy.height};
-    long area = length_of(steps) * length_of(columns) / WORK_PER_OPERATION;
-    int parts = MIN(most_parts, threads_for(area * (lu.copy.height - steps.begin)));
-    if (length_of(columns) >= (long)WIDE * parts) {
-        team_run(parts, solve_part, &(Update){below, columns, steps, parts});
-        return;
-    }
-    int solvers = MIN(parts, threads_for(area * length_of(steps)));
-    team_run(solvers, solve_part, &(Update){{0, 0}, columns, steps, solvers});
-    team_run(parts, subtract_part, &(Update){below, columns, steps, parts});
-}
-
-static void factor(Range columns, int parts)
-{
-    if (columns.begin >= lu.copy.height)
-        return;
-    if (length_of(columns) <= PANEL_WIDTH) {
-        lu.kernels->factor_panel(&lu.copy, columns.begin);
-        return;
-    }
-    Range left = {columns.begin, middle_of(columns)}, right = {left.end, columns.end};
-    factor(left, parts);
-    catch_up((Range){left.begin, MIN(left.end, lu.copy.height)}, right, parts);
-    factor(right, parts);
-}
 
 static void find_lines(void)
 {
@@ -125,8 +35,7 @@ static void find_lines(void)
 
 static void check_row(const char *row)
 {
-    double least = has_option(lu.call, AT(skips_zeros)) ? DBL_TRUE_MIN : 0;
-    if (!lu.kernels->are_at_least(row, length_of(lu.shape.j), least))
+    if (!lu.kernels->are_at_least(row, length_of(lu.shape.j), DBL_TRUE_MIN))
         lu.is_unusual = true;
 }
 
@@ -231,29 +140,28 @@ const char *lu_test(Call *call, Shape shape)
     return nest_is_disjoint(call, shape, NULL) ? NULL : NEST_OVERLAPS;
 }
 
-static bool factor_copy(int parts, int copiers)
+static bool factor_copy(int copiers)
 {
     lu.is_unusual = false;
     find_lines();
     team_run(copiers, load_part, &copiers);
-    if (lu.is_unusual)
+    if (lu.is_unusual || !eliminate(&lu.copy, (int)lu.size, may_fuse(lu.call)))
         return false;
-    factor((Range){0, lu.copy.width}, parts);
-    team_run(copiers, check_part, &copiers);
+    if (has_option(lu.call, AT(skips_zeros))) /* a NaN shows anyway, as it spreads to a pivot */
+        team_run(copiers, check_part, &copiers);
     return !lu.is_unusual && pivots_are_usual();
 }
 
 bool lu_run(Call *call)
 {
     long area = length_of(lu.shape.i) * length_of(lu.shape.j);
-    int parts = threads_for(area), copiers = threads_for(area / COPIES_PER_OPERATION);
+    int copiers = threads_for(area / COPIES_PER_OPERATION);
     unsigned flags = _mm_getcsr();
     lu.kernels = dense_kernels_for((int)lu.size);
-    lu.fuses = may_fuse(call);
-    if (!make_room() || !workspaces_reserve(parts))
+    if (!make_room())
         return false;
     Site *site = call->site;
-    if (!factor_copy(parts, copiers)) {
+    if (!factor_copy(copiers)) {
         _mm_setcsr(flags);
         site->rest = site->next_rest;
         site->next_rest = MIN(2 * site->next_rest + 1, LONGEST_REST);

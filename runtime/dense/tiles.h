@@ -9,14 +9,14 @@ enum {
     TILE_ROWS = REGISTER_SIZE == 64 ? 8 : 4,
     TILE_VECTORS = REGISTER_SIZE == 64 ? 3 : 2,
     TILE_WIDTH = TILE_VECTORS * SPAN,
-    BLOCK_DEPTH = 256,
-    BLOCK_WIDTH = 2688 / REAL_SIZE,
+    BLOCK_SIDE = 512, /* the most, in depth or in width */
+    BLOCK_AREA = 672 * 1024 / REAL_SIZE,
     BLOCK_HEIGHT = 64
 };
 
 typedef struct {
-    Real right[BLOCK_DEPTH * BLOCK_WIDTH], left[BLOCK_DEPTH * BLOCK_HEIGHT];
-    Real lines[SPAN][BLOCK_WIDTH], unused[BLOCK_WIDTH];
+    Real right[BLOCK_AREA], left[BLOCK_SIDE * BLOCK_HEIGHT];
+    Real lines[SPAN][BLOCK_SIDE], unused[BLOCK_SIDE];
 } Workspace;
 
 _Static_assert(sizeof(Workspace) <= DENSE_WORKSPACE, "the workspace fits");
@@ -224,7 +224,7 @@ static void run_block(const Multiplication *product, Range i, Range j, Range k, 
         for (long r = 0; r < TILE_ROWS; r++)
             tile.left[r] = !product->left.runs_along_sum ? space->left + (at - i.begin) * tile.depth + r
                            : at + r < i.end
-                               ? read_line(&product->left, at + r, k, space->left + r * BLOCK_DEPTH)
+                               ? read_line(&product->left, at + r, k, space->left + r * BLOCK_SIDE)
                                : space->unused;
         run_strip(product, &tile, at, j, space->right);
     }
@@ -240,16 +240,29 @@ static long piece_of(Range range, long most, long unit)
 static Workspace *prepare(void *workspace)
 {
     Workspace *space = workspace;
-    for (long x = 0; x < BLOCK_WIDTH; x++)
+    for (long x = 0; x < BLOCK_SIDE; x++)
         space->unused[x] = UNUSED_LANE;
     return space;
+}
+
+/* A deep block loads and stores its sums less often. But it is narrow, and a left factor that is not read in
+   place must be made again for each. */
+static long deepest_block(const Multiplication *product, Workspace *space)
+{
+    Range k = product->k;
+    bool is_in_place = k.end - k.begin > BLOCK_SIDE / 2 && product->i.begin < product->i.end &&
+                       product->left.runs_along_sum &&
+                       read_line(&product->left, product->i.begin, (Range){k.begin, k.begin + 2},
+                                 space->left) != space->left;
+    return is_in_place ? BLOCK_SIDE : BLOCK_SIDE / 2;
 }
 
 static void multiply(const Multiplication *product, void *workspace)
 {
     Workspace *space = prepare(workspace);
-    long width = piece_of(product->j, BLOCK_WIDTH, TILE_WIDTH),
-         depth = piece_of(product->k, BLOCK_DEPTH, SPAN);
+    long depth = piece_of(product->k, deepest_block(product, space), SPAN);
+    long widest = MIN(BLOCK_SIDE, BLOCK_AREA / MAX(depth, 1)) / TILE_WIDTH * TILE_WIDTH;
+    long width = piece_of(product->j, widest, TILE_WIDTH);
     for (long column = product->j.begin; column < product->j.end; column += width) {
         Range j = {column, MIN(column + width, product->j.end)}, some, all;
         for (long term = product->k.begin; term < product->k.end; term += depth) {
