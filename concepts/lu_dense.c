@@ -10,6 +10,16 @@ void lu_dense(Index n, Value *A)
             vaxpy(k + 1, n, A + at(i) * n, -A[at(i) * n + k], A + at(k) * n);
 }
 
+/* As LINPACK spells it: the factor is taken from where the pivot's row was before the exchange. */
+void lu_dense_while_exchanging(Index n, Value *A)
+{
+    keeps_loop_order();
+    divides_by_pivots();
+    for (Index k = 0; k < n; k++)
+        for (Index i = k + 1; i < n; i++)
+            vaxpy(k + 1, n, A + at(i) * n, A[at(i) * n + at(k)], A + at(k) * n);
+}
+
 /* As a call of the BLAS spells it: the rows are counted from the pivot's right. */
 void lu_dense_by_tails(Index n, Value *A)
 {

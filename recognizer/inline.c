@@ -106,6 +106,42 @@ static const Function *callee_of(const Inliner *inliner, const Stmt *call)
     return callee && may_expand(inliner, call, callee) ? callee : NULL;
 }
 
+static Expr *with_constants(Expr *expr, void *constants)
+{
+    Expr *constant = expr->kind == EX_VAR ? g_hash_table_lookup(constants, expr->var) : NULL;
+    return constant ? constant : expr;
+}
+
+Stmt *without_dead_arms(Stmt *list)
+{
+    Block out = {0};
+    for (Stmt *stmt = list, *next; stmt; stmt = next) {
+        next = stmt->next;
+        stmt->next = NULL;
+        stmt->body = without_dead_arms(stmt->body);
+        stmt->other = without_dead_arms(stmt->other);
+        Stmt *arms[] = {stmt->other, stmt->body};
+        bool is_decided = stmt->origin && stmt->kind == ST_IF && stmt->value->kind == EX_INT &&
+                          !stmts_find_kind(arms[!stmt->value->value], ST_LABEL);
+        block_append(&out, is_decided ? arms[stmt->value->value != 0] : stmt);
+    }
+    return out.first;
+}
+
+/* A constant argument, such as a stride of 1, often picks one of the callee's loops. */
+static Stmt *specialised(Arena *arena, Stmt *body, const Stmt *arguments)
+{
+    g_autoptr(GHashTable) assigned = g_hash_table_new(NULL, NULL), constants = g_hash_table_new(NULL, NULL);
+    stmts_collect_assigned(body, assigned);
+    FOR_STMTS (argument, arguments) {
+        Var *parameter = argument->target->var;
+        if (argument->value->kind == EX_INT && type_is_integer(parameter->type) && !parameter->exposed &&
+            !parameter->is_volatile && !g_hash_table_contains(assigned, parameter))
+            g_hash_table_insert(constants, parameter, argument->value);
+    }
+    return g_hash_table_size(constants) ? stmts_copy(arena, body, with_constants, constants) : body;
+}
+
 static Stmt *expand_list(Inliner *inliner, Stmt *list, bool in_loop);
 
 static void expand(Inliner *inliner, const Stmt *call, const Function *callee, Block *out)
@@ -113,16 +149,18 @@ static void expand(Inliner *inliner, const Stmt *call, const Function *callee, B
     Arena *arena = inliner->arena;
     g_autoptr(GHashTable) vars = g_hash_table_new(NULL, NULL);
     Expansion expansion = {arena, vars, callee, call->target, ++inliner->expansions};
+    Block arguments = {0};
     for (int i = 0; i < call->argument_count; i++) {
         Expr *parameter = expr_var(arena, renamed_var(&expansion, callee->parameters->pdata[i]));
-        block_add(arena, out,
+        block_add(arena, &arguments,
                   (Stmt){.kind = ST_ASSIGN,
                          .target = parameter,
                          .value = expr_cast(arena, parameter->type, call->arguments[i]),
                          .origin = callee,
                          .span = call->span});
     }
-    Stmt *body = stmts_copy(arena, callee->body, renamed, &expansion);
+    Stmt *body = specialised(arena, stmts_copy(arena, callee->body, renamed, &expansion), arguments.first);
+    block_append(out, arguments.first);
     stmts_find(body, adapt, &expansion);
     bool was_beside_read = inliner->is_beside_read;
     inliner->is_beside_read |= call->is_beside_read;

@@ -3,19 +3,25 @@
 
 #include <string.h>
 
-/* An arm that leaves the nest or calls out of it becomes this assignment, which a match must show not to run.
- */
-static Stmt *mark_exits(Arena *arena, Stmt *list, bool is_loop_body, Var *leaves)
+static bool is_unusual(const Stmt *stmt, GHashTable *assigned)
+{
+    if (stmt->kind == ST_ASSIGN)
+        return stmt_is_store(stmt) && !expr_uses_any(stmt->target, assigned);
+    return stmt->kind != ST_IF && stmt->kind != ST_LOOP && stmt->kind != ST_LABEL;
+}
+
+/* An arm that leaves the nest, calls out of it or stores a status becomes this assignment, which a match must
+   show not to run. */
+static Stmt *mark_exits(Arena *arena, Stmt *list, bool is_loop_body, Var *leaves, GHashTable *assigned)
 {
     FOR_STMTS (stmt, list) {
-        if (stmt->kind != ST_ASSIGN && stmt->kind != ST_IF && stmt->kind != ST_LOOP &&
-            stmt->kind != ST_LABEL && !is_loop_body)
+        if (!is_loop_body && is_unusual(stmt, assigned))
             return NEW(arena, Stmt, .kind = ST_ASSIGN, .target = expr_var(arena, leaves),
                        .value = expr_int(arena, TYPE_I32, 1), .span = stmt->span);
         if (is_loop_body && stmt == list && stmt->kind == ST_IF)
             continue;
-        stmt->body = mark_exits(arena, stmt->body, stmt->kind == ST_LOOP, leaves);
-        stmt->other = mark_exits(arena, stmt->other, stmt->kind == ST_LOOP, leaves);
+        stmt->body = mark_exits(arena, stmt->body, stmt->kind == ST_LOOP, leaves, assigned);
+        stmt->other = mark_exits(arena, stmt->other, stmt->kind == ST_LOOP, leaves, assigned);
     }
     return list;
 }
@@ -179,7 +185,9 @@ Kernel *dense_kernel(Arena *arena, const Idiom *idiom)
         return NULL;
     Var *leaves = new_variable(arena, "%leaves", TYPE_I32);
     Stmt *loop = stmt_copy(arena, idiom->loop, NULL, NULL);
-    mark_exits(arena, loop, false, leaves);
+    g_autoptr(GHashTable) assigned = g_hash_table_new(NULL, NULL);
+    stmts_collect_assigned(loop, assigned);
+    mark_exits(arena, loop, false, leaves, assigned);
     Kernel *kernel = kernel_new(arena, idiom->function, loop);
     Dense *dense = dense_new(kernel, loop);
     if (!dense)

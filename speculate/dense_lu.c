@@ -12,6 +12,7 @@ typedef struct {
     int options;
     int first[2], excess[2]; /* of each subscript: where it starts, and how far beyond the size it ends */
     int pivot_shift;         /* from the kernel's pivot, counted from zero, to the nest's */
+    bool is_pivot_relative;  /* the nest counts it from the step */
 } Proof;
 
 /* The kernel's own steps, on symbols. */
@@ -101,8 +102,9 @@ static bool agrees(const Proof *proof, Factorisation *lu)
         is_same &=
             trial->first[axis] == proof->first[axis] && trial->end[axis] == trial->size + proof->excess[axis];
     for (int k = 0; is_same && k < MAX_SUBSCRIPT; k++)
-        is_same =
-            trial->found[k] < 0 || (k < lu->height && trial->found[k] == lu->pivots[k] + proof->pivot_shift);
+        is_same = trial->found[k] < 0 ||
+                  (k < lu->height &&
+                   trial->found[k] == lu->pivots[k] + proof->pivot_shift - proof->is_pivot_relative * k);
     for (int i = 0; is_same && i < lu->height; i++) {
         for (int j = 0; j < lu->width; j++) {
             Symbol own = trial->elements[proof->first[0] + (rows ? j : i)][proof->first[1] + (rows ? i : j)];
@@ -148,6 +150,7 @@ static bool fits_first_trial(Proof *proof, const Trial *first)
     proof->trial = *first;
     run_reference(proof, &lu);
     proof->pivot_shift = first->found[0] - lu.pivots[0];
+    proof->is_pivot_relative = first->found[1] - lu.pivots[1] != proof->pivot_shift;
     return run_trial(proof) && agrees(proof, &lu);
 }
 
@@ -253,6 +256,7 @@ static void replace_search(const Proof *proof, Step *choice)
         expr_binary(arena, OP_ADD, TYPE_PTR, expr_var(arena, proof->reading.dense->pivots),
                     expr_binary(arena, OP_MUL, TYPE_I64, step, expr_int(arena, TYPE_I64, sizeof(int64_t))));
     Expr *pivot = expr_new(arena, (Expr){.kind = EX_LOAD, .type = TYPE_I64, .arg = {address}});
+    pivot = proof->is_pivot_relative ? expr_binary(arena, OP_SUB, TYPE_I64, pivot, step) : pivot;
     g_ptr_array_remove(model->steps, choice);
     search->next =
         NEW(arena, Step, ST_ASSIGN, search->parent, search->next, .target = choice->target,
@@ -286,6 +290,9 @@ static bool describe(Proof *proof)
     Expr *x = index_value(dense, rows), *y = index_value(dense, !rows);
     dense->cell = with_indices(dense, dense->cell, x, y);
     bool by_rows = has_stride(dense->cell->arg[0], dense->index[INDEX_J], size);
+    FOR_ITEMS (const Expr, place, proof->reading.sides)
+        if (proof->is_pivot_relative && proof->reading.pivot && expr_uses(place, proof->reading.pivot))
+            return false;
     if (!dense->sizes->len || (!by_rows && !has_stride(dense->cell->arg[0], dense->index[INDEX_I], size)))
         return false;
     for (int index = INDEX_I; index <= INDEX_J; index++)
@@ -333,15 +340,16 @@ static void count_from_row_start(const Model *model, Step *loop)
     Expr *shift = expr_cast(arena, counter->type, expr_var(arena, vars->pdata[0]));
     Recount recount = {arena, counter, expr_binary(arena, OP_SUB, counter->type, loop->target, shift)};
     FOR_ITEMS (const Step, step, model->steps)
-        if (step_holds(loop, step) ? step != loop && step->kind != ST_ASSIGN
+        if (step_holds(loop, step) ? step != loop && step->kind != ST_ASSIGN && step->kind != ST_IF
                                    : (expr_uses(step->value, counter) ||
                                       (step_is_store(step) && expr_uses(step->target, counter))))
             return;
     loop->value = expr_binary(arena, OP_ADD, counter->type, loop->value, shift);
     loop->bounds->pdata[0] =
         simplified(arena, expr_binary(arena, OP_ADD, TYPE_I64, bound, wide_sum(arena, shift, 0)));
-    FOR_STEPS(step, loop->body)
-    {
+    FOR_ITEMS (Step, step, model->steps) {
+        if (step == loop || !step_holds(loop, step))
+            continue;
         step->value = expr_map(arena, step->value, recounted, &recount);
         step->target = expr_map(arena, step->target, recounted, &recount);
     }

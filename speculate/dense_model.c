@@ -7,6 +7,7 @@ enum { LARGEST_FORM = 200, LONGEST_STRIDE = 1 << 20 };
 typedef struct {
     Model *model;
     GHashTable *values; /* Var -> Expr; never of a real */
+    GHashTable *chosen; /* Var: the positions that a search finds, and those that follow from them */
     bool fails;
 } Builder;
 
@@ -107,9 +108,30 @@ static bool forget_effect(Stmt *stmt, void *values)
     return false;
 }
 
+/* As `p = k + found`, where a search counts from its own start. Subscripts are simpler in p. */
+static bool is_new_position(const Builder *builder, Expr *value)
+{
+    if (!type_is_integer(value->type) || !expr_uses_any(value, builder->chosen))
+        return false;
+    bool is_plain_sum = changing_variables(builder->model, value)->len == 2;
+    FOR_ITEMS (const Monomial, monomial, polynomial_of(builder->model->arena, value))
+        is_plain_sum &= !monomial->count || (monomial->count == 1 && monomial->coefficient == 1 &&
+                                             monomial->factors[0]->kind == EX_VAR);
+    return is_plain_sum || value->kind == EX_SELECT;
+}
+
+static bool note_chosen(Stmt *stmt, void *chosen)
+{
+    if (stmt->kind == ST_IF && has_real(stmt->value) && !stmts_find_kind(stmt->body, ST_LOOP))
+        stmts_collect_assigned(stmt->body, chosen);
+    return false;
+}
+
 static void remember(Builder *builder, Var *var, Expr *value)
 {
-    if (!has_real(value) && value->size <= LARGEST_FORM)
+    if (is_new_position(builder, value))
+        g_hash_table_add(builder->chosen, var);
+    else if (!has_real(value) && value->size <= LARGEST_FORM)
         g_hash_table_insert(builder->values, var, value);
 }
 
@@ -331,7 +353,8 @@ Model *model_of(Kernel *kernel, const Stmt *loop)
     Arena *arena = kernel->arena;
     Model *model = NEW(arena, Model, arena, kernel, .steps = arena_list(arena),
                        .assigned = arena_table(arena, NULL, NULL));
-    Builder builder = {model, arena_table(arena, NULL, NULL)};
+    Builder builder = {model, arena_table(arena, NULL, NULL), arena_table(arena, NULL, NULL)};
+    stmts_find(loop, note_chosen, builder.chosen);
     FOR_ITEMS (const Scalar, scalar, kernel->scalars)
         if (scalar->home && (scalar->is_written || expr_has_kind(scalar->home, EX_LOAD)))
             return NULL;

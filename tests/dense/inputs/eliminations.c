@@ -359,6 +359,101 @@ static void calls_helpers(int n)
     }
 }
 
+static void reuses_its_temporary(int n)
+{
+    REAL t, *x = C[0];
+    int i, j, k, p;
+    for (k = 1; k < n; k++) { /* kernel */
+        for (p = k, i = k + 1; i <= n; i++)
+            if (fabs(AT(i, k)) > fabs(AT(p, k)))
+                p = i;
+        order[k - 1] = p;
+        if (p != k)
+            t = AT(p, k), AT(p, k) = AT(k, k), AT(k, k) = t;
+        t = -1 / AT(k, k);
+        for (i = k + 1; i <= n; i++)
+            AT(i, k) *= t;
+        for (j = k + 1; j <= n; j++) {
+            t = AT(p, j);
+            if (p != k)
+                AT(p, j) = AT(k, j), AT(k, j) = t;
+            for (i = k + 1; i <= n; i++)
+                AT(i, j) += t * AT(i, k);
+        }
+    }
+}
+
+static int largest_at(int n, const REAL *x, int stride)
+{
+    int found = 0;
+    if (n < 1)
+        return -1;
+    if (n == 1)
+        return 0;
+    REAL largest = fabs(x[0]);
+    if (stride != 1) {
+        for (int i = 1; i < n; i++)
+            if (fabs(x[i * stride]) > largest)
+                found = i, largest = fabs(x[i * stride]);
+        return found;
+    }
+    for (int i = 1; i < n; i++)
+        if (fabs(x[i]) > largest)
+            found = i, largest = fabs(x[i]);
+    return found;
+}
+
+static void add_strided(int n, REAL factor, const REAL *x, REAL *y, int stride)
+{
+    if (n <= 0 || factor == 0)
+        return;
+    if (stride == 1)
+        add_multiple(n, factor, x, y);
+    else
+        for (int i = 0; i < n * stride; i += stride)
+            y[i] += factor * x[i];
+}
+
+/* LINPACK's own form. `origin` is k where the search's answer is read rightly. */
+#define BY_LEVEL_ONE(origin)                                                       \
+    for (k = 0; k < last; k++) {                                                   \
+        p = largest_at(n - k, &x[n * k + k], 1) + (origin);                        \
+        order[k] = p;                                                              \
+        if (x[n * k + p] != 0) {                                                   \
+            if (p != k)                                                            \
+                t = x[n * k + p], x[n * k + p] = x[n * k + k], x[n * k + k] = t;   \
+            t = -1 / x[n * k + k];                                                 \
+            for (j = k + 1; j < n; j++)                                            \
+                x[n * k + j] *= t;                                                 \
+            for (j = k + 1; j < n; j++) {                                          \
+                t = x[n * j + p];                                                  \
+                if (p != k)                                                        \
+                    x[n * j + p] = x[n * j + k], x[n * j + k] = t;                 \
+                add_strided(n - k - 1, t, &x[n * k + k + 1], &x[n * j + k + 1], 1); \
+            }                                                                      \
+        } else {                                                                   \
+            *status = k;                                                           \
+        }                                                                          \
+    }
+
+static void by_level_one(int n)
+{
+    REAL t, *x = C[0];
+    long *status = &left_over;
+    int j, k, p, last = n - 9;
+    if (n != 50) /* which only the test at run time can see */
+        last = n - 1;
+    BY_LEVEL_ONE(k) /* kernel */
+}
+
+static void misreads_its_search(int n)
+{
+    REAL t, *x = C[0];
+    long *status = &left_over;
+    int j, k, p, last = n - 1;
+    BY_LEVEL_ONE(0) /* miss */
+}
+
 int main(void)
 {
     RUN(right_looking);
@@ -381,5 +476,8 @@ int main(void)
     RUN_BRIEFLY(sums_apart);
     RUN_BRIEFLY(drops_small_multipliers);
     RUN(calls_helpers);
+    RUN(reuses_its_temporary);
+    RUN(by_level_one);
+    RUN_BRIEFLY(misreads_its_search);
     return 0;
 }
