@@ -23,7 +23,7 @@ static inline long extent(Range range)
     return MAX(0, range.end - range.begin);
 }
 
-static inline Range even_block(int64_t length, int block, int blocks)
+static inline Range even_block(int64_t length, int64_t block, int64_t blocks)
 {
     return (Range){even_cut(length, block, blocks), even_cut(length, block + 1, blocks)};
 }

@@ -57,10 +57,10 @@ static double *corner_in(const Panel *panel, Rectangle part)
 static Range depth_at(const Product *product, int rank, long step)
 {
     if (!product->rotates)
-        return (Range){step * PANEL_DEPTH, MIN((step + 1) * PANEL_DEPTH, product->length)};
+        return even_block(product->length, step, product->steps);
     Place place = place_of(&product->C->tiling, rank);
-    int p = (int)product->steps;
-    return even_block(product->length, (int)((place.row + place.column + p - step) % p), p);
+    long p = product->steps;
+    return even_block(product->length, (place.row + place.column + p - step) % p, p);
 }
 
 /* A tile of a covariance that meets the diagonal reads both factors from its right panel. On Cannon's whole
@@ -205,8 +205,7 @@ static bool reserve(Product *product)
 {
     const Ranks *ranks = &product->C->ranks;
     Rectangle tile = product->C->tiles[ranks->rank];
-    long deepest =
-        product->rotates ? product->length / product->steps + 1 : MIN(PANEL_DEPTH, product->length);
+    long deepest = product->length / product->steps + 1;
     bool has_memory = true;
     for (int parity = 0; parity < 2; parity++)
         for (int side = LEFT; side <= RIGHT; side++) {
@@ -262,6 +261,13 @@ static splift_status check_operands(const Product *product)
     return SPLIFT_OK;
 }
 
+/* None straddles two strips of the mesh, so that an owner can read its panel where it lies. */
+static long count_panels(const splift_dense *factor)
+{
+    long strips = factor->tiling.mesh_rows, most = strips * PANEL_DEPTH;
+    return MAX(1, (factor->height + most - 1) / most) * strips;
+}
+
 static splift_status multiply(Product *product, splift_order order)
 {
     const Ranks *ranks = &product->C->ranks;
@@ -274,7 +280,7 @@ static splift_status multiply(Product *product, splift_order order)
     product->rotates = order == SPLIFT_ANY_ORDER && has_rings;
     product->update.fuses = order == SPLIFT_ANY_ORDER && __builtin_cpu_supports("fma");
     product->length = product->factors[RIGHT]->height;
-    product->steps = product->rotates ? tiling->mesh_rows : (product->length + PANEL_DEPTH - 1) / PANEL_DEPTH;
+    product->steps = product->rotates ? tiling->mesh_rows : count_panels(product->factors[RIGHT]);
     if (product->rotates && (status = check_count(product->length / product->steps)))
         return status;
     if (!(status = agree_on_memory(ranks, reserve(product))))

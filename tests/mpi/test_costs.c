@@ -205,10 +205,11 @@ START_TEST(dense_products_send_their_panels)
 {
     int mesh[2] = {0}, R = world_size;
     MPI_Dims_create(R, 2, mesh);
-    double shares = mesh[0] + mesh[1] - 2, strips = 0, p = (sqrt(8 * R + 1) - 1) / 2;
+    double shares = mesh[0] + mesh[1] - 2, skewed = shares + 2 - 2.0 / mesh[0], strips = 0,
+           p = (sqrt(8 * R + 1) - 1) / 2;
     run_dense("product", false, (splift_tiling){SPLIFT_WHOLE}, SPLIFT_IN_ORDER, shares, shares);
     if (mesh[0] == mesh[1])
-        run_dense("Cannon", false, (splift_tiling){SPLIFT_WHOLE}, SPLIFT_ANY_ORDER, shares, shares + 2);
+        run_dense("Cannon", false, (splift_tiling){SPLIFT_WHOLE}, SPLIFT_ANY_ORDER, skewed, skewed);
     for (int strip = 1; strip <= R; strip++)
         strips += sqrt((double)strip / R) * (1 - 1.0 / R);
     run_dense("covariance, R x 1", true, (splift_tiling){SPLIFT_LOWER, R, 1}, SPLIFT_IN_ORDER, 0.99 * strips,

@@ -80,6 +80,38 @@ START_TEST(every_tiling_gives_the_product)
 }
 END_TEST
 
+/* Products of floats are exact, so fusing changes nothing, and the bits show the order of the blocks. */
+START_TEST(cannon_and_its_fold_rotate_the_blocks)
+{
+    enum { LENGTH = 50, ORDER = 23 };
+    int p = _i ? (int)sqrt(2 * world_size) : (int)sqrt(world_size), row = _i ? 0 : world_rank / p;
+    if (world_size != (_i ? p * (p + 1) / 2 : p * p))
+        return;
+    while (_i && (row + 1) * (row + 2) / 2 <= world_rank)
+        row++;
+    int column = world_rank - (_i ? row * (row + 1) / 2 : row * p);
+    g_autofree double *v = random_values(LENGTH * ORDER, 5), *zeros = g_new0(double, ORDER *ORDER);
+    for (int k = 0; k < LENGTH * ORDER; k++)
+        v[k] = (float)v[k];
+    splift_tiling tiling = {_i ? SPLIFT_FOLDED : SPLIFT_WHOLE};
+    splift_dense *V = dense_from(v, LENGTH, ORDER, (splift_tiling){SPLIFT_WHOLE});
+    splift_dense *C = dense_from(zeros, ORDER, ORDER, tiling),
+                 *reference = dense_from(zeros, ORDER, ORDER, tiling);
+    ck_assert_ok(splift_covariance(V, C, SPLIFT_ANY_ORDER));
+    splift_tile expected = splift_dense_tile(reference);
+    for (int step = 0; step < p; step++) {
+        int64_t block = (row + column + p - step) % p, first = LENGTH * block / p,
+                end = LENGTH * (block + 1) / p;
+        run_loops((Problem){ORDER, ORDER, end - first, true}, NULL, v + first * ORDER, expected, !_i);
+    }
+    assert_same_bits(splift_dense_tile(C).values, expected.values,
+                     expected.rows.count * expected.columns.count);
+    splift_dense_free(V);
+    splift_dense_free(C);
+    splift_dense_free(reference);
+}
+END_TEST
+
 START_TEST(a_triangle_is_shared_evenly)
 {
     enum { ORDER = 1000 };
@@ -122,6 +154,7 @@ int main(void)
 {
     TCase *tests = tcase_create("dense");
     tcase_add_loop_test(tests, every_tiling_gives_the_product, 0, 2 * G_N_ELEMENTS(problems));
+    tcase_add_loop_test(tests, cannon_and_its_fold_rotate_the_blocks, 0, 2);
     tcase_add_test(tests, a_triangle_is_shared_evenly);
     tcase_add_test(tests, what_does_not_fit_is_refused);
     return run_on_ranks("dense", tests);
