@@ -1,6 +1,7 @@
 /* One iteration of the loop, as each generated function runs it. `@t` numbers the iteration, and `@n` its
    place in the job. */
 #include "rewriter/text.h"
+#include "speculate/sweep.h"
 
 typedef struct {
     Writer *writer;
@@ -105,6 +106,16 @@ static void list_entry(const Body *body, const Entry *entry)
         line(writer, "@sources[@entries++] = @t * %d;", type_size(body->kernel->real));
 }
 
+static void list_constants_of(const Body *body, const Stmt *stmt)
+{
+    const Sweep *sweep = body->kernel->sweep;
+    for (int k = 0; k < sweep->constant_count; k++)
+        if (sweep->constants[k].stmt == stmt)
+            line(body->writer, "((@%s *)(void *)@targets)[(@n - @lo) * %d + %d] = %s;",
+                 type_name(body->kernel->real), sweep->constant_count, k,
+                 text_of(body->writer, sweep->constants[k].expr));
+}
+
 static void note_statement(const Body *body, const Stmt *stmt)
 {
     const Facts *facts = facts_of(body->kernel, stmt);
@@ -113,6 +124,8 @@ static void note_statement(const Body *body, const Stmt *stmt)
             note_use(body, use);
     if (facts->entry && body->variant == BODY_LIST)
         list_entry(body, facts->entry);
+    if (body->kernel->sweep && body->variant == BODY_LIST)
+        list_constants_of(body, stmt);
     if (body->variant != BODY_SURVEY)
         return;
     if (facts->entry)

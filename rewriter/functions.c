@@ -20,9 +20,10 @@ bool has_function(const Kernel *kernel, Variant variant)
     case BODY_TRACE: return kernel->is_traced;
     case BODY_LIST: return kernel->product;
     case BODY_START:
-        return kernel->product == __splift_gathers ||
-               (kernel->product && (kernel->core_first || g_hash_table_size(kernel->start.statements)));
-    case BODY_FINISH: return kernel->product == __splift_gathers;
+        return kernel->product == __splift_gathers
+                   ? !kernel->sweep
+                   : kernel->product && (kernel->core_first || g_hash_table_size(kernel->start.statements));
+    case BODY_FINISH: return kernel->product == __splift_gathers && !kernel->sweep;
     default: return true;
     }
 }

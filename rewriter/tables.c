@@ -1,5 +1,6 @@
 /* The description of one loop that the runtime reads. */
 #include "rewriter/text.h"
+#include "speculate/sweep.h"
 
 static void write_variables(Writer *writer)
 {
@@ -23,6 +24,16 @@ static void write_accesses(Writer *writer)
     FOR_ITEMS (const Access, access, writer->kernel->accesses)
         put(writer, "{%u, %d, %d}, ", access->flags, type_size(access->type), access->group);
     put(writer, "{0, 0, 0}};\n");
+}
+
+static void write_sweep(Writer *writer, const Sweep *sweep)
+{
+    put(writer, "static const @sweep @sweep_%d = {%d, %d, %d, {", writer->site, sweep->target->number,
+        sweep->link_count, sweep->constant_count);
+    for (const Link *link = sweep->links; link < sweep->links + sweep->link_count; link++)
+        put(writer, "%s{%d, %d, %d}", link == sweep->links ? "" : ", ", link->operation,
+            link->vector ? link->vector->number : -1, link->constant);
+    put(writer, "}};\n");
 }
 
 void put_function(Writer *writer, bool exists, const char *name, const char *suffix)
@@ -61,6 +72,8 @@ void write_tables(Writer *writer, const Plan *plan)
     int site = writer->site;
     write_variables(writer);
     write_accesses(writer);
+    if (kernel->sweep)
+        write_sweep(writer, kernel->sweep);
     put(writer, "static const @code @code_%d = {\n  %d, %s, %s, %d,\n", site, __splift_format,
         string_literal(kernel->arena, place.file), string_literal(kernel->arena, plan->idiom->concept->name),
         place.line);
@@ -80,6 +93,7 @@ void write_tables(Writer *writer, const Plan *plan)
     put_versions(writer, BODY_RANGE);
     put_versions(writer, BODY_START);
     put_versions(writer, BODY_FINISH);
-    put(writer, kernel->dense ? "  &@dense_%d\n" : "  0\n", site);
+    put(writer, kernel->dense ? "  &@dense_%d, " : "  0, ", site);
+    put(writer, kernel->sweep ? "&@sweep_%d\n" : "0\n", site);
     put(writer, "};\nstatic @site @site_%d = {-0x7fffffffffffffffL - 1, 0, &@code_%d};\n", site, site);
 }

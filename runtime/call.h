@@ -1,7 +1,7 @@
 /* One call of a replaced loop, and what is kept from call to call. */
 #pragma once
 
-#include "runtime/splift.h"
+#include "runtime/pack.h"
 #include "runtime/watch.h"
 
 /* The public header's names, without their prefix. */
@@ -40,12 +40,6 @@ typedef struct {
     Reach reach[MAX_ACCESSES];
     bool is_partial;
 } Survey;
-
-/* Iterations that do not depend on each other. */
-typedef struct {
-    int begin, end; /* in Levels.rows */
-    int level;
-} Task;
 
 typedef struct {
     long window_size, window_count;
@@ -236,7 +230,8 @@ Share share_of_block(const Call *call, int owner, long block) PRIVATE(share_of_b
 bool are_distinct(const long *values, long count, int parts) PRIVATE(are_distinct);
 bool levels_build(Call *call, Levels *levels) PRIVATE(levels_build);
 void levels_release(Levels *levels) PRIVATE(levels_release);
-typedef void TaskWork(void *context, int task, int part);
+typedef void TaskWork(void *context, long window, Range tasks, int part);
+bool levels_take_turns(const Call *call) PRIVATE(levels_take_turns);
 int levels_parts(const Call *call) PRIVATE(levels_parts);
 void levels_run(const Call *call, int parts, TaskWork *work, void *context) PRIVATE(levels_run);
 

@@ -115,14 +115,15 @@ static bool run_by_ranges(Call *call, ScheduleKind kind)
     return true;
 }
 
-static void run_task(void *context, int task, int part)
+static void run_tasks(void *context, long window, Range tasks, int part)
 {
+    (void)window;
     (void)part;
     Call *call = context;
     const Levels *levels = &call->plan->schedule.levels;
     Job job;
-    job.AT(lo) = levels->tasks[task].begin;
-    job.AT(hi) = levels->tasks[task].end;
+    job.AT(lo) = levels->tasks[tasks.begin].begin;
+    job.AT(hi) = levels->tasks[tasks.end - 1].end;
     job.AT(rows) = levels->rows;
     tuned(call->code->AT(range))(call->slots, &job);
 }
@@ -133,7 +134,7 @@ bool run_scheduled(Call *call)
     if (call->code->AT(order) == AT(search))
         return run_search(call);
     if (kind == SCHEDULE_LEVELS)
-        levels_run(call, levels_parts(call), run_task, call);
+        levels_run(call, levels_parts(call), run_tasks, call);
     return kind == SCHEDULE_LEVELS ||
            (kind == SCHEDULE_OWNERS && parts_for(LONG_MAX) > 1 ? run_by_owners(call)
                                                                : run_by_ranges(call, kind));

@@ -3,6 +3,7 @@
    A slice is LANES rows, one in each SIMD lane, so that every row adds its entries in their own order. */
 #pragma once
 
+#include "runtime/splift.h"
 #include "runtime/support.h"
 
 /* Slices of shared offsets are two registers high, which halves the cost of their steps. */
@@ -45,6 +46,20 @@ struct Block {
     const Block *later; /* the same rows' entries in the next strip of columns; then no row is empty */
 };
 
+/* A place in a block of sorted slices. */
+typedef struct {
+    int slice, entry;
+} Mark;
+
+/* What a sweep does around each sum. A slice's constants come before its values. */
+typedef struct {
+    int count, constant_count;
+    const __splift_link *links;
+    const char *vectors[__splift_max_links]; /* from the block's first row on, as is `target` */
+    char *target;
+    long ahead; /* bytes from there to the rows that come next */
+} Chain;
+
 enum { BATCH = 1024 }; /* terms of a sum */
 
 typedef struct {
@@ -55,6 +70,7 @@ typedef struct {
     /* to[row] = from[row], or zero if `from` is null, plus the row's products with x. Rows without entries
        are not touched. */
     void (*multiply)(const Block *block, const void *x, const void *from, void *to);
+    void (*sweep)(const Block *block, Mark from, Mark to, const void *x, const Chain *chain);
     /* Adds the terms to *sum with the result of adding them one by one. Returns how many it had to add so. */
     long (*add_in_order)(void *sum, const void *terms, long count);
     /* The same in three steps, of which only the last needs the sum so far. The first adds the terms to *sum

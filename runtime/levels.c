@@ -96,13 +96,13 @@ static bool find_levels(const Call *call, Leveller *leveller)
     return true;
 }
 
-/* A window should hold many iterations of each level that it spans, so that lanes fill.
- */
+/* A window should hold many iterations of each level that it spans, so that lanes fill. Windows come in
+   pairs, to share out evenly. */
 static long choose_window(const Survey *survey, const int *level)
 {
-    enum { WANTED_WIDTH = 32, LARGEST_WINDOW = 1 << 17, LEAST_WINDOWS = 4 };
+    enum { WANTED_WIDTH = 32, LARGEST_WINDOW = 1 << 15, FORCED_WINDOWS = 4 };
     long size = LEAST_WINDOW;
-    for (; size < LARGEST_WINDOW && size * 2 * LEAST_WINDOWS <= survey->end; size *= 2) {
+    for (; size < LARGEST_WINDOW && size < survey->end; size *= 2) {
         const int *sample = level + (survey->end - size) / 2;
         int least = INT_MAX, most = 0;
         for (long i = 0; i < size; i++) {
@@ -112,8 +112,9 @@ static long choose_window(const Survey *survey, const int *level)
         if (size >= (long)WANTED_WIDTH * (most - least + 1))
             break;
     }
-    size = settings.policy == POLICY_AUTO ? size : MIN(size, survey->end / LEAST_WINDOWS);
-    return MAX(size / survey->block_size, 1) * survey->block_size;
+    long count = survey->end < 2L * LEAST_WINDOW ? 1 : (survey->end + 2 * size - 1) / (2 * size) * 2;
+    count = settings.policy == POLICY_AUTO ? count : MAX(count, FORCED_WINDOWS);
+    return (blocks_before_end(survey) + count - 1) / count * survey->block_size;
 }
 
 /* `counts` is all zero before and after. Returns the number of tasks so far. */

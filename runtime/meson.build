@@ -29,6 +29,7 @@ runtime_sources = files(
   'statistics.c',
   'sums.c',
   'survey.c',
+  'sweep.c',
   'team.c',
   'trust.c',
   'tuning.c',

@@ -75,16 +75,20 @@ INLINE Lanes load_sums(const SortedSlice *slice, const Real *sums)
     return gather_step(sums, (const char *)slice->row, 2);
 }
 
-INLINE void store_sums(const SortedSlice *slice, Real *sums, Lanes sum)
+/* Unused lanes name the first row, which is stored last. */
+INLINE void scatter_sums(const SortedSlice *slice, Real *sums, Lanes sum)
 {
-    if (slice->is_contiguous) {
-        lanes_store_masked(sums + slice->row[0], (1U << slice->lanes) - 1, sum);
-        return;
-    }
-    /* Unused lanes name the first row, which is stored last. */
 #pragma GCC unroll 8
     for (int lane = LANES - 1; lane >= 0; lane--)
         sums[slice->row[lane]] = sum.piece[lane / WIDTH][lane % WIDTH];
+}
+
+INLINE void store_sums(const SortedSlice *slice, Real *sums, Lanes sum)
+{
+    if (slice->is_contiguous)
+        lanes_store_masked(sums + slice->row[0], (1U << slice->lanes) - 1, sum);
+    else
+        scatter_sums(slice, sums, sum);
 }
 
 /* One long row is faster alone than in a lane. */
@@ -100,14 +104,11 @@ INLINE void finish_longest(Cursor *cursor, size_t count, const Real *x, Real *su
     cursor->values += count * shared;
 }
 
-/* A lane that has ended reads the operand of a later entry, which the original reads too. */
-INLINE void multiply_slice(const SortedSlice *slice, Cursor *cursor, const Real *x, const Real *from,
-                           Real *sums, int size, int shared)
+/* Until only the longest row is left. A lane that has ended reads the operand of a later entry, which the
+ * original reads too. */
+INLINE void add_steps(const SortedSlice *slice, Cursor *cursor, const Real *x, Lanes *sum, int size,
+                      int shared)
 {
-    Lanes sum[MAX_SHARED_ROWS];
-#pragma GCC unroll 4
-    for (int r = 0; r < shared; r++)
-        sum[r] = from ? load_sums(slice, from + r) : (Lanes){0};
     uint32_t step = slice->length[LANES - 1];
     for (const char *end = cursor->columns + (size_t)step * LANES * size; cursor->columns < end;
          cursor->columns += (size_t)LANES * size) {
@@ -128,11 +129,21 @@ INLINE void multiply_slice(const SortedSlice *slice, Cursor *cursor, const Real 
         for (int r = 0; r < shared; r++, cursor->values += active)
             sum[r] = lanes_add_product_masked(sum[r], mask, lanes_load(cursor->values), operand);
     }
+}
+
+INLINE void multiply_slice(const SortedSlice *slice, Cursor *cursor, const Real *x, const Real *from,
+                           Real *sums, int size, int shared)
+{
+    Lanes sum[MAX_SHARED_ROWS];
+#pragma GCC unroll 4
+    for (int r = 0; r < shared; r++)
+        sum[r] = from ? load_sums(slice, from + r) : (Lanes){0};
+    add_steps(slice, cursor, x, sum, size, shared);
 #pragma GCC unroll 4
     for (int r = 0; r < shared; r++)
         store_sums(slice, sums + r, sum[r]);
-    if (step < slice->length[0])
-        finish_longest(cursor, slice->length[0] - step, x, sums + slice->row[0], size, shared);
+    if (slice->length[1] < slice->length[0])
+        finish_longest(cursor, slice->length[0] - slice->length[1], x, sums + slice->row[0], size, shared);
 }
 
 INLINE void multiply_sorted(const Block *block, const Real *x, const Real *from, Real *sums, int size,

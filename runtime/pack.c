@@ -206,6 +206,29 @@ static Range span_of_columns(const Rows *rows)
     return (Range){least, most + 1L};
 }
 
+/* Sets out a block of sorted slices, with room for `more` values. Lanes that have ended read past the last
+ * entry.
+ */
+static bool lay_out(const Rows *rows, Range span, int shared, int slice_count, size_t more, Pool *pool,
+                    Block *block)
+{
+    bool is_narrow = span.end - span.begin <= NARROW_WIDTH;
+    size_t entries = (size_t)(rows->first[rows->count] - rows->first[0]),
+           positions = entries / (size_t)shared;
+    *block = (Block){is_narrow ? LAYOUT_NARROW : LAYOUT_WIDE,
+                     shared,
+                     rows->count,
+                     slice_count,
+                     (int)(span.end - span.begin),
+                     span.begin};
+    block->slices = pool_get(pool, (size_t)slice_count * sizeof(SortedSlice));
+    block->columns = pool_get(pool, (positions + LANES) * (is_narrow ? 2 : 4));
+    block->values = pool_get(pool, (entries + more + LANES) * (size_t)rows->real_size);
+    for (int lane = 0; block->columns && lane < LANES; lane++)
+        set_column(block, (void *)block->columns, (long)positions + lane, span.begin);
+    return block->slices && block->columns && block->values;
+}
+
 static bool pack_sorted(const Rows *rows, Range span, Pool *pool, Block *block)
 {
     int shared = MAX_SHARED_ROWS;
@@ -213,28 +236,55 @@ static bool pack_sorted(const Rows *rows, Range span, Pool *pool, Block *block)
         shared--;
     uint16_t order[MAX_BLOCK_ROWS];
     int count = sort_rows(rows, shared, order);
-    size_t entries = (size_t)(rows->first[rows->count] - rows->first[0]),
-           column_size = span.end - span.begin <= NARROW_WIDTH ? 2 : 4;
-    *block = (Block){column_size == 2 ? LAYOUT_NARROW : LAYOUT_WIDE,
-                     shared,
-                     rows->count,
-                     (count + LANES - 1) / LANES,
-                     (int)(span.end - span.begin),
-                     span.begin};
-    SortedSlice *slices = pool_get(pool, (size_t)block->slice_count * sizeof *slices);
-    void *columns = pool_get(pool, (entries / (size_t)shared + LANES) * column_size);
-    block->slices = slices;
-    block->columns = columns;
-    block->values = pool_get(pool, (entries + LANES) * (size_t)rows->real_size);
-    if (!slices || !columns || !block->values)
+    if (!lay_out(rows, span, shared, (count + LANES - 1) / LANES, 0, pool, block))
         return false;
+    SortedSlice *slices = (SortedSlice *)block->slices;
     long position = 0;
     for (int s = 0; s < block->slice_count; s++) {
         slices[s] = slice_of(rows, order + (ptrdiff_t)s * LANES, MIN(LANES, count - s * LANES));
         position = fill_slice(rows, block, &slices[s], position);
     }
-    for (int lane = 0; lane < LANES; lane++)
-        set_column(block, columns, position + lane, span.begin);
+    return true;
+}
+
+/* An unused lane repeats the first row's constants. */
+static Mark pack_task(const Rows *all, const Tiers *tiers, const Task *task, const Block *block, Mark mark)
+{
+    int skipped = task->begin - tiers->tasks->begin, width = tiers->constant_count;
+    Rows rows = {task->end - task->begin, all->real_size, all->first + skipped, all->columns, all->values};
+    Rows constants = {.real_size = all->real_size, .values = tiers->constants};
+    uint16_t order[MAX_BLOCK_ROWS];
+    int count = sort_rows(&rows, 1, order);
+    count = tiers->keeps_empty_rows ? rows.count : count;
+    for (int at = 0; at < count; at += LANES, mark.slice++) {
+        SortedSlice slice = slice_of(&rows, order + at, MIN(LANES, count - at));
+        Block shifted = *block;
+        shifted.values = (const char *)block->values + (long)mark.slice * width * LANES * rows.real_size;
+        for (int k = 0; k < width * LANES; k++)
+            copy_value((char *)shifted.values, mark.entry + k, &constants,
+                       (long)(skipped + slice.row[k % LANES]) * width + k / LANES);
+        shifted.values = (const char *)shifted.values + (long)width * LANES * rows.real_size;
+        mark.entry = (int)fill_slice(&rows, &shifted, &slice, mark.entry);
+        for (int lane = 0; lane < LANES; lane++)
+            slice.row[lane] =
+                (uint16_t)((tiers->iterations[skipped + slice.row[lane]] - tiers->lowest) * tiers->step);
+        ((SortedSlice *)block->slices)[mark.slice] = slice;
+    }
+    return mark;
+}
+
+bool pack_tiers(const Rows *rows, const Tiers *tiers, Pool *pool, Block *block)
+{
+    int most_slices = 0;
+    for (int task = 0; task < tiers->task_count; task++)
+        most_slices += (tiers->tasks[task].end - tiers->tasks[task].begin + LANES - 1) / LANES;
+    Range span = rows->first[rows->count] > rows->first[0] ? span_of_columns(rows) : (Range){0};
+    if (!lay_out(rows, span, 1, most_slices, (size_t)most_slices * LANES * (size_t)tiers->constant_count,
+                 pool, block))
+        return false;
+    tiers->marks[0] = (Mark){0};
+    for (int task = 0; task < tiers->task_count; task++)
+        tiers->marks[task + 1] = pack_task(rows, tiers, &tiers->tasks[task], block, tiers->marks[task]);
     return true;
 }
 

@@ -16,3 +16,23 @@ bool pack_rows(const Rows *rows, Pool *pool, Buffer *scratch, Block *block) PRIV
 
 /* What pack_rows takes from the pool is no more than this. */
 size_t most_packed_bytes(const Rows *rows) PRIVATE(most_packed_bytes);
+
+/* Rows that do not depend on each other. */
+typedef struct {
+    int begin, end; /* in the order of levels */
+    int level;
+} Task;
+
+/* How the rows of a sweep, at most 65,536 in the order of levels, fall into tasks. */
+typedef struct {
+    int task_count;
+    const Task *tasks;
+    const int *iterations; /* a row's element is number (its iteration - `lowest`) * `step` */
+    int lowest, step;
+    bool keeps_empty_rows;
+    int constant_count;
+    const char *constants; /* row by row */
+    Mark *marks;           /* to be filled: where each task begins, and the end */
+} Tiers;
+
+bool pack_tiers(const Rows *rows, const Tiers *tiers, Pool *pool, Block *block) PRIVATE(pack_tiers);

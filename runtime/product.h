@@ -9,7 +9,8 @@ typedef struct {
     long begin, end; /* iterations; positions in the order of levels; or, for a scatter, output elements */
     long cost_before;
     bool has_empty_rows;
-    int *lengths; /* of the rows, where some are empty */
+    int *lengths;      /* of the rows, where some are empty */
+    const Mark *marks; /* of a sweep's tasks */
 } Panel;
 
 struct Product {
@@ -17,8 +18,15 @@ struct Product {
     Panel *panels;                      /* and one more, for the total cost */
     long operand_offset, target_offset; /* of column 0 and of output 0, from their arrays' bases */
     long calls;
+    long step;                 /* of a sweep: upwards or downwards */
     double seconds[MAX_PARTS]; /* the least that each part has taken since the costs were last corrected */
     unsigned flags_raised;     /* by computing the values */
     void *reused;              /* more memory that panels lie in */
     Pool pools[MAX_PARTS];
 };
+
+/* sweep.c. The run fails only before it writes. */
+long sweep_step(const Call *call) PRIVATE(sweep_step); /* 1 or -1, or 0 if the kernel cannot serve */
+bool sweep_pack(const Call *call, Product *product, long window, const Rows *rows, const void *constants,
+                Pool *pool) PRIVATE(sweep_pack);
+bool sweep_run(const Call *call, const void *operand) PRIVATE(sweep_run);

@@ -44,8 +44,10 @@ static bool list_entries(Builder *builder, Scratch *scratch, Job *job, long most
     size_t iterations = (size_t)(job->AT(hi) - job->AT(lo));
     job->AT(values) = buffer_reserve(&scratch->values, (size_t)(most * builder->real_size));
     job->AT(sources) = buffer_reserve(&scratch->sources, (size_t)most * sizeof(long));
-    job->AT(targets) =
-        buffer_reserve(&scratch->targets, builder->panel_rows ? (size_t)most * sizeof(long) : 0);
+    size_t targets = builder->panel_rows                    ? (size_t)most
+                     : has_trait(builder->call, AT(sweeps)) ? iterations * AT(max_links)
+                                                            : 0;
+    job->AT(targets) = buffer_reserve(&scratch->targets, targets * sizeof(long));
     job->AT(lengths) = buffer_reserve(&scratch->lengths, iterations * sizeof(int));
     if (!job->AT(values) || !job->AT(sources) || !job->AT(targets) || !job->AT(lengths) ||
         most > MOST_ELEMENTS)
@@ -90,11 +92,17 @@ static bool list_rows(Builder *builder, int part, long number, Job *job, Slot *s
     Panel *panel = &builder->product->panels[number];
     if (plan->schedule.kind == SCHEDULE_LEVELS) {
         const Levels *levels = &plan->schedule.levels;
-        *panel = (Panel){.begin = levels->tasks[number].begin, .end = levels->tasks[number].end};
+        bool is_window = has_trait(builder->call, AT(sweeps));
+        long from = number * levels->window_size / survey->block_size,
+             to = MIN(from + levels->window_size / survey->block_size, blocks_before_end(survey));
+        *panel = is_window ? (Panel){.begin = block_start(builder->call, from),
+                                     .end = MIN(block_start(builder->call, to), survey->end)}
+                           : (Panel){.begin = levels->tasks[number].begin, .end = levels->tasks[number].end};
         *job =
             (Job){.AT(lo) = panel->begin, .AT(hi) = panel->end, .AT(rows) = levels->rows, .AT(result) = true};
         return list_entries(builder, &builder->scratch[part], job,
-                            most_entries_in(survey, levels->rows, panel));
+                            is_window ? survey->before[to].entries - survey->before[from].entries
+                                      : most_entries_in(survey, levels->rows, panel));
     }
     long from = number * builder->blocks_per_panel,
          to = MIN(from + builder->blocks_per_panel, blocks_before_end(survey));
@@ -124,13 +132,16 @@ static bool build_gather_panel(Builder *builder, int part, long number)
         first[row + 1] = first[row] + job.AT(lengths)[row];
         panel->has_empty_rows |= job.AT(lengths)[row] == 0;
     }
+    Rows rows = {count, builder->real_size, first, columns, job.AT(values)};
+    if (has_trait(builder->call, AT(sweeps)))
+        return sweep_pack(builder->call, builder->product, number, &rows, job.AT(targets),
+                          &builder->product->pools[part]);
     if (panel->has_empty_rows && has_trait(builder->call, AT(needs_lengths))) {
         if (!(panel->lengths = pool_get(&builder->product->pools[part], (size_t)count * sizeof(int))))
             return false;
         memcpy(panel->lengths, job.AT(lengths), (size_t)count * sizeof(int));
     }
-    return pack_panel(builder, part, panel,
-                      &(Rows){count, builder->real_size, first, columns, job.AT(values)});
+    return pack_panel(builder, part, panel, &rows);
 }
 
 static void copy_real(char *to, long at, const char *from, long position, int size)
@@ -299,6 +310,8 @@ static bool lay_out(Builder *builder)
     builder->operand_origin = operand_base + operands.begin;
     builder->target_origin = target_base + targets.begin;
     builder->parts = parts_for(entries * 8);
+    if (has_trait(call, AT(sweeps)) && !(product->step = sweep_step(call)))
+        return false;
     if (call->code->AT(product) == AT(scatters)) {
         long rows = (targets.end - targets.begin) / builder->real_size;
         if (!entries || rows > MIN(16 * entries + 4096, MOST_ELEMENTS))
@@ -306,14 +319,16 @@ static bool lay_out(Builder *builder)
         builder->panel_rows = rows_per_panel(rows, entries, PANEL_UNIT);
         product->panel_count = (rows + builder->panel_rows - 1) / builder->panel_rows;
     } else if (call->plan->schedule.kind == SCHEDULE_LEVELS) {
-        product->panel_count = levels->first_task[levels->window_count];
+        product->panel_count =
+            has_trait(call, AT(sweeps)) ? levels->window_count : levels->first_task[levels->window_count];
     } else {
         builder->blocks_per_panel =
             rows_per_panel(survey->end, entries, survey->block_size) / survey->block_size;
         product->panel_count =
             (blocks_before_end(survey) + builder->blocks_per_panel - 1) / builder->blocks_per_panel;
     }
-    bool is_chain = call->plan->schedule.kind == SCHEDULE_LEVELS && product->panel_count > survey->end / 3 &&
+    bool is_chain = call->plan->schedule.kind == SCHEDULE_LEVELS &&
+                    levels->first_task[levels->window_count] > survey->end / 3 &&
                     settings.policy == POLICY_AUTO;
     return entries && !is_chain && (operands.end - operands.begin) / builder->real_size < MOST_ELEMENTS &&
            call->trips < MOST_ELEMENTS;

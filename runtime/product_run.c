@@ -97,11 +97,13 @@ static void gather_part(void *context, int part)
     sums_end_part(run->sums, part);
 }
 
-static void gather_task(void *context, int task, int part)
+static void gather_tasks(void *context, long window, Range tasks, int part)
 {
+    (void)window;
     const Run *run = context;
     Job job;
-    gather_panel(run, &run->product->panels[task], run->call->plan->schedule.levels.rows, part, &job);
+    for (long task = tasks.begin; task < tasks.end; task++)
+        gather_panel(run, &run->product->panels[task], run->call->plan->schedule.levels.rows, part, &job);
 }
 
 static void scatter_part(void *context, int part)
@@ -175,13 +177,15 @@ static bool run_gather(Run *run)
     Call *call = run->call;
     bool by_levels = call->plan->schedule.kind == SCHEDULE_LEVELS;
     long work[MAX_PARTS];
+    if (has_trait(call, AT(sweeps)))
+        return sweep_run(call, run->operand);
     run->target = by_levels ? NULL : consecutive_target(call);
     run->parts = by_levels ? levels_parts(call) : run->parts;
     for (int part = 0; part < run->parts; part++)
         if (!buffer_reserve(&row_sums[part], (MAX_BLOCK_ROWS + OFFSET_ROWS) * sizeof(double)))
             return false;
     if (by_levels) {
-        levels_run(call, run->parts, gather_task, run);
+        levels_run(call, run->parts, gather_tasks, run);
         return true;
     }
     for (int part = 0; part < run->parts; part++)

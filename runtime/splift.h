@@ -137,7 +137,8 @@ enum {
     __splift_starts_at_zero = 1024,   /* `start` only sets each sum to zero */
     __splift_starts_at_target = 2048, /* `start` only fetches it from the target */
     __splift_ends_at_target = 4096 /* `finish` only stores it there */,
-    __splift_tail_stores = 1 << 16 /* beyond what the tests and the survey have seen */
+    __splift_tail_stores = 1 << 16, /* beyond what the tests and the survey have seen */
+    __splift_sweeps = 1 << 20       /* it has a `sweep` */
 };
 
 /* Of a dense nest. */
@@ -180,6 +181,27 @@ typedef struct {
     __splift_function *__splift_clusters; /* runs share `lo` of `hi` */
 } __splift_dense;
 
+/* A sweep starts each row's sum from its first link's operand, adds the entries, applies the other links and
+   stores the result. An operand is the row's element of an access, times one of the row's constants, which
+   `list` puts in `targets`. Either may be -1 for none; with neither, the operand is zero. */
+enum {
+    __splift_then_add,
+    __splift_then_subtract,
+    __splift_then_subtract_from,
+    __splift_then_multiply,
+    __splift_then_divide
+};
+enum { __splift_max_links = 6 };
+
+typedef struct {
+    signed char __splift_operation, __splift_vector, __splift_constant;
+} __splift_link;
+
+typedef struct {
+    int __splift_target, __splift_link_count, __splift_constant_count;
+    __splift_link __splift_links[__splift_max_links];
+} __splift_sweep;
+
 typedef struct {
     int __splift_version;
     const char *__splift_file, *__splift_concept;
@@ -198,6 +220,7 @@ typedef struct {
     __splift_function *__splift_range[3], *__splift_start[3],
         *__splift_finish[3];              /* portable, AVX2, AVX-512 */
     const __splift_dense *__splift_dense; /* if set, it stands for all the functions but `serial` */
+    const __splift_sweep *__splift_sweep; /* stands for `start` and `finish` */
 } __splift_code;
 
 typedef struct {

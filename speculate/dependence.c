@@ -184,7 +184,8 @@ static void slice_survey(Kernel *kernel)
         access->flags |= access->group >= 0 || !(access->flags & __splift_affine) ? __splift_surveyed : 0;
     FOR_ITEMS (Stmt, stmt, kernel->statements) {
         const Scalar *scalar = stmt_assigned(stmt) ? scalar_of(kernel, stmt_assigned(stmt)) : NULL;
-        if (stmt->kind == ST_LOOP || facts_of(kernel, stmt)->entry)
+        if (stmt->kind == ST_LOOP || facts_of(kernel, stmt)->entry ||
+            (kernel->sweep && slice_has(&kernel->list, stmt)))
             slice_reach(slicer, stmt);
         if (scalar && scalar->late >= 0)
             slice_compute(slicer, stmt, NULL);

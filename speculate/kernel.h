@@ -86,6 +86,7 @@ typedef struct {
 
 typedef struct Dense Dense;
 typedef struct Steps Steps;
+typedef struct Sweep Sweep;
 
 struct Kernel {
     Arena *arena;
@@ -107,6 +108,7 @@ struct Kernel {
     Type real;
     Stmt *core_first, *core_last; /* of a product: the loops that the packed kernel stands for */
     Stmt *accumulation;           /* one of its statements */
+    Sweep *sweep;                 /* if set, it stands for `start` and `finish` */
     Expr *beats, *key;            /* of a search; `key` only if a NaN would be taken */
     Dense *dense;                 /* if set, it has no accesses, slices or schedule */
     Steps *steps;                 /* its formula, if a back end is wanted and it has one */
@@ -159,3 +161,6 @@ bool slice_has(const Slice *slice, const Stmt *stmt);
 
 /* product.c. Leaves `product` at none, and refuses nothing, if the loop cannot be packed. */
 void find_product(Kernel *kernel, Span matrix_use);
+/* Whether a branch on data decides that the statement runs. */
+bool is_under_data(const Kernel *kernel, const Stmt *stmt, bool only_in_inner_loops);
+bool is_zero(const Expr *value); /* as a literal, and positive */

@@ -25,6 +25,7 @@ speculate_sources = files(
   'slice.c',
   'steps.c',
   'summary.c',
+  'sweep.c',
 )
 isl = dependency('isl', include_type: 'system')
 speculate = declare_dependency(link_with: static_library('speculate', speculate_sources, dependencies: [recognizer, isl]),

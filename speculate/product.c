@@ -1,6 +1,6 @@
 /* Decides whether a loop's arithmetic is exactly that of the packed kernel, `sum += value * operand` entry by
    entry, and cuts out what runs before and after it. */
-#include "speculate/kernel.h"
+#include "speculate/sweep.h"
 
 #include <string.h>
 
@@ -106,8 +106,7 @@ static bool find_core(Kernel *kernel)
     return sibling != NULL;
 }
 
-/* The branch on data, nearest to the root, that decides whether the statement runs. */
-static bool is_under_data(const Kernel *kernel, const Stmt *stmt, bool only_in_inner_loops)
+bool is_under_data(const Kernel *kernel, const Stmt *stmt, bool only_in_inner_loops)
 {
     for (; stmt; stmt = facts_of(kernel, stmt)->parent)
         if (stmt->kind == ST_IF && dependence_of(kernel, stmt, stmt->value) != ON_STRUCTURE &&
@@ -196,7 +195,7 @@ static bool slice_around_core(Kernel *kernel)
     return !(start_stores && rereads_data);
 }
 
-static bool is_zero(const Expr *value)
+bool is_zero(const Expr *value)
 {
     if (value->kind == EX_CAST)
         return is_zero(value->arg[0]);
@@ -233,7 +232,15 @@ static void find_trivial_ends(Kernel *kernel, Access *cell)
         kernel->traits |= __splift_starts_at_zero;
 }
 
-static bool is_gather(Kernel *kernel)
+static bool slice_ends(Kernel *kernel)
+{
+    FOR_ITEMS (const Stmt, stmt, kernel->statements)
+        if (!is_in_core(kernel, stmt) && !is_independent_of_core(kernel, stmt))
+            return false;
+    return slice_around_core(kernel);
+}
+
+static bool is_gather(Kernel *kernel, const Access *matrix)
 {
     const Stmt *model = kernel->accumulation;
     const Entry *entry = facts_of(kernel, model)->entry;
@@ -243,10 +250,10 @@ static bool is_gather(Kernel *kernel)
                       : scalar_of(kernel, stmt_assigned(model))->role != SCALAR_PRIVATE)
         return false;
     FOR_ITEMS (const Stmt, stmt, kernel->statements)
-        if (!(is_in_core(kernel, stmt) ? core_only_accumulates(kernel, stmt)
-                                       : is_independent_of_core(kernel, stmt)))
+        if (is_in_core(kernel, stmt) && !core_only_accumulates(kernel, stmt))
             return false;
-    if (!slice_around_core(kernel))
+    kernel->sweep = find_sweep(kernel, matrix);
+    if (!kernel->sweep && !slice_ends(kernel))
         return false;
     FOR_ITEMS (const Stmt, stmt, kernel->statements)
         if (!is_in_core(kernel, stmt) ||
@@ -254,7 +261,10 @@ static bool is_gather(Kernel *kernel)
             facts_of(kernel, stmt)->entry = NULL;
     kernel->traits |=
         entry->target && !(entry->target->flags & __splift_certain) ? __splift_needs_lengths : 0;
-    find_trivial_ends(kernel, entry->target);
+    if (kernel->sweep)
+        kernel->traits |= __splift_sweeps;
+    else
+        find_trivial_ends(kernel, entry->target);
     return true;
 }
 
@@ -329,6 +339,8 @@ static void list_value(Kernel *kernel, Slicer *slicer, const Expr *closed)
 static void slice_list(Kernel *kernel)
 {
     Slicer *slicer = slicer_new(kernel, &kernel->list, 0);
+    if (kernel->sweep)
+        list_constants(kernel, slicer);
     FOR_ITEMS (Stmt, stmt, kernel->statements) {
         const Entry *entry = facts_of(kernel, stmt)->entry;
         if (!entry)
@@ -370,9 +382,9 @@ void find_product(Kernel *kernel, Span matrix_use)
     }
     if (kernel->accumulation) {
         kernel->real = kernel->accumulation->value->type;
-        kernel->product = is_gather(kernel)    ? __splift_gathers
-                          : is_scatter(kernel) ? __splift_scatters
-                                               : __splift_no_product;
+        kernel->product = is_gather(kernel, matrix) ? __splift_gathers
+                          : is_scatter(kernel)      ? __splift_scatters
+                                                    : __splift_no_product;
     }
     if (kernel->product) {
         slice_list(kernel);

@@ -16,3 +16,11 @@ lifted changed_guard gcc -O2 "$inputs/changed_guard.c"
 : >stats
 agrees ./changed_guard
 [ "$(sites_with fast)" -ge 1 ]
+
+gcc -O2 "$inputs/large.c" -o plain
+./plain >expected
+lifted large gcc -O2 "$inputs/large.c"
+: >stats
+agrees ./large
+[ "$(sites_with packed)" = 2 ]
+[ "$(sites_with fast)" -ge 3 ]

@@ -1,0 +1,216 @@
+/* Decides whether a triangular solve or a relaxation does nothing to a row but start its sum, add its
+   entries, and pass the sum through a short chain of operations to the row's own element. The packed kernel
+   then does all of that, and keeps the diagonal with the entries. */
+#include "speculate/sweep.h"
+
+/* A vector's element, a constant, or their product. With neither it is zero. */
+typedef struct {
+    Access *vector;
+    Constant constant;
+} Factor;
+
+typedef struct {
+    int count; /* the first link starts the sum */
+    bool has_sum;
+    int operations[__splift_max_links];
+    Factor factors[__splift_max_links];
+} Value;
+
+typedef struct {
+    Kernel *kernel;
+    const Access *matrix;
+    Access *target;
+    GHashTable *values; /* Var, or the target -> Value; null if it has no such form */
+} Reader;
+
+static bool is_constant(const Reader *reader, const Stmt *stmt, const Expr *expr, int depth);
+
+static bool holds_constants(const Reader *reader, Var *var, int depth)
+{
+    enum { DEEPEST = 4 };
+    const Scalar *scalar = scalar_of(reader->kernel, var);
+    if (scalar->role != SCALAR_PRIVATE || depth == DEEPEST)
+        return scalar->role == SCALAR_INVARIANT;
+    FOR_ITEMS (const Stmt, stmt, scalar->assignments)
+        if (is_under_data(reader->kernel, stmt, false) || !is_constant(reader, stmt, stmt->value, depth + 1))
+            return false;
+    return true;
+}
+
+/* The same for a row at every call, while the matrix and the loop's scalars are. */
+static bool is_constant(const Reader *reader, const Stmt *stmt, const Expr *expr, int depth)
+{
+    if (expr->kind == EX_LOAD) {
+        const Access *access = access_of(reader->kernel, stmt, expr);
+        return (same_array(access, reader->matrix) || access->flags & __splift_cell) &&
+               !is_written_array(reader->kernel, access);
+    }
+    if (expr->kind == EX_VAR)
+        return type_is_floating(expr->type) && holds_constants(reader, expr->var, depth);
+    for (int i = 0; i < MAX_OPERANDS && expr->arg[i]; i++)
+        if (!is_constant(reader, stmt, expr->arg[i], depth))
+            return false;
+    return expr->kind != EX_SELECT && expr->kind != EX_MATH && expr->kind != EX_ADDRESS;
+}
+
+static Value *value_of_factor(const Reader *reader, Factor factor)
+{
+    return NEW(reader->kernel->arena, Value, 1, .factors = {factor});
+}
+
+static Value *scaled(const Reader *reader, const Factor *vector, const Factor *scale)
+{
+    bool is_pair = vector->vector && !vector->constant.expr && !scale->vector && scale->constant.expr;
+    return is_pair ? value_of_factor(reader, (Factor){vector->vector, scale->constant}) : NULL;
+}
+
+static Value *combine(const Reader *reader, Op op, const Value *left, const Value *right)
+{
+    if (!left || !right || (left->has_sum && right->has_sum) || op < OP_ADD || op > OP_DIV)
+        return NULL;
+    if (!left->has_sum && !right->has_sum)
+        return op != OP_MUL            ? NULL
+               : left->factors->vector ? scaled(reader, left->factors, right->factors)
+                                       : scaled(reader, right->factors, left->factors);
+    Value *value = arena_copy(reader->kernel->arena, left->has_sum ? left : right, sizeof *value);
+    if (value->count == __splift_max_links || (op == OP_DIV && right->has_sum))
+        return NULL;
+    value->operations[value->count] = op == OP_ADD     ? __splift_then_add
+                                      : op == OP_MUL   ? __splift_then_multiply
+                                      : op == OP_DIV   ? __splift_then_divide
+                                      : right->has_sum ? __splift_then_subtract_from
+                                                       : __splift_then_subtract;
+    value->factors[value->count++] = (left->has_sum ? right : left)->factors[0];
+    return value;
+}
+
+static Value *evaluate(const Reader *reader, Stmt *stmt, const Expr *expr)
+{
+    Access *access = expr->kind == EX_LOAD ? access_of(reader->kernel, stmt, expr) : NULL;
+    void *known;
+    if (expr->type != reader->kernel->real)
+        return NULL;
+    if (g_hash_table_lookup_extended(reader->values, access ? (void *)access : expr->var, NULL, &known))
+        return known;
+    if (is_constant(reader, stmt, expr, 0))
+        return value_of_factor(reader, is_zero(expr) ? (Factor){0} : (Factor){.constant = {stmt, expr}});
+    if (expr->kind == EX_BINARY)
+        return combine(reader, expr->op, evaluate(reader, stmt, expr->arg[0]),
+                       evaluate(reader, stmt, expr->arg[1]));
+    bool is_vector = access && (access->flags & (__splift_affine | __splift_cell)) == __splift_affine &&
+                     (access == reader->target || !is_written_array(reader->kernel, access));
+    return is_vector ? value_of_factor(reader, (Factor){access}) : NULL;
+}
+
+static bool forget_assigned(Stmt *stmt, void *values)
+{
+    g_hash_table_remove(values, stmt_assigned(stmt));
+    return false;
+}
+
+/* An entry may name the row's own element, and must then find it as the kernel does: not yet stored. */
+static bool read_core(Reader *reader)
+{
+    const Kernel *kernel = reader->kernel;
+    Stmt *model = kernel->accumulation;
+    Access *cell = facts_of(kernel, model)->entry->target;
+    const Value *start = evaluate(reader, model, model->target);
+    if (!start || (cell ? cell != reader->target : g_hash_table_contains(reader->values, reader->target)))
+        return false;
+    for (Stmt *stmt = kernel->core_first; stmt != kernel->core_last->next; stmt = stmt->next) {
+        forget_assigned(stmt, reader->values);
+        stmts_find(stmt->body, forget_assigned, reader->values);
+        stmts_find(stmt->other, forget_assigned, reader->values);
+    }
+    Value *sum = value_of_factor(reader, start->factors[0]);
+    sum->has_sum = true;
+    g_hash_table_insert(reader->values, cell ? (void *)cell : stmt_assigned(model), sum);
+    return true;
+}
+
+static bool is_floating(const Expr *expr, G_GNUC_UNUSED void *context)
+{
+    return type_is_floating(expr->type);
+}
+
+static bool counts_for_nothing(const Reader *reader, const Stmt *stmt)
+{
+    return !expr_find(stmt->value, is_floating, NULL) && !stmt_is_store(stmt) &&
+           !facts_of(reader->kernel, stmt)->addends;
+}
+
+static bool read_statement(Reader *reader, Stmt *stmt)
+{
+    if (stmt->kind != ST_ASSIGN || facts_of(reader->kernel, stmt)->addends)
+        return false;
+    if (counts_for_nothing(reader, stmt))
+        return true;
+    Access *stored = stmt_is_store(stmt) ? access_of(reader->kernel, stmt, stmt->target) : NULL;
+    Value *value = evaluate(reader, stmt, stmt->value);
+    g_hash_table_insert(reader->values, stored ? (void *)stored : stmt_assigned(stmt), value);
+    return value && (!stored || stored == reader->target);
+}
+
+static Access *own_element(const Kernel *kernel)
+{
+    const Access *operand = facts_of(kernel, kernel->accumulation)->entry->operand;
+    FOR_ITEMS (Access, access, kernel->accesses)
+        if (access->flags & __splift_writes && same_array(access, operand))
+            return access->flags & __splift_affine && !(operand->flags & __splift_affine) ? access : NULL;
+    return NULL;
+}
+
+static Sweep *sweep_of(Arena *arena, Access *target, const Value *value)
+{
+    Sweep *sweep = NEW(arena, Sweep, target, value->count);
+    for (int i = 0; i < value->count; i++) {
+        const Factor *factor = &value->factors[i];
+        sweep->links[i] =
+            (Link){value->operations[i], factor->vector, factor->constant.expr ? sweep->constant_count : -1};
+        if (factor->constant.expr)
+            sweep->constants[sweep->constant_count++] = factor->constant;
+    }
+    return sweep;
+}
+
+Sweep *find_sweep(Kernel *kernel, const Access *matrix)
+{
+    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
+    Reader reader = {kernel, matrix, own_element(kernel), values};
+    bool is_read = reader.target != NULL;
+    for (Stmt *stmt = kernel->loop->body; stmt && is_read; stmt = stmt->next) {
+        if (stmt == kernel->core_first) {
+            is_read = read_core(&reader);
+            stmt = kernel->core_last;
+        } else if (stmt != kernel->exit) {
+            is_read = read_statement(&reader, stmt);
+        }
+    }
+    const Value *result = is_read ? g_hash_table_lookup(values, reader.target) : NULL;
+    return result && result->has_sum ? sweep_of(kernel->arena, reader.target, result) : NULL;
+}
+
+static void watch_constant(Kernel *kernel, const Stmt *stmt, const Expr *expr)
+{
+    if (expr->kind == EX_LOAD) {
+        access_of(kernel, stmt, expr)->flags |= __splift_matrix | __splift_strict | __splift_surveyed;
+    } else if (expr->kind == EX_VAR) {
+        Scalar *scalar = scalar_of(kernel, expr->var);
+        scalar->flags |= __splift_matrix;
+        FOR_ITEMS (const Stmt, assignment, scalar->assignments)
+            watch_constant(kernel, assignment, assignment->value);
+    } else {
+        for (int i = 0; i < MAX_OPERANDS && expr->arg[i]; i++)
+            watch_constant(kernel, stmt, expr->arg[i]);
+    }
+}
+
+void list_constants(Kernel *kernel, Slicer *slicer)
+{
+    const Sweep *sweep = kernel->sweep;
+    for (const Constant *constant = sweep->constants; constant < sweep->constants + sweep->constant_count;
+         constant++) {
+        watch_constant(kernel, constant->stmt, constant->expr);
+        slice_compute(slicer, constant->stmt, constant->expr);
+    }
+}

@@ -1,0 +1,28 @@
+/* A triangular solve or a relaxation whose whole arithmetic the packed kernel can do. */
+#pragma once
+
+#include "speculate/kernel.h"
+
+/* A value that `list` computes for each row, as the statement is reached. */
+typedef struct {
+    Stmt *stmt;
+    const Expr *expr;
+} Constant;
+
+/* As __splift_link. */
+typedef struct {
+    int operation;
+    const Access *vector;
+    int constant;
+} Link;
+
+struct Sweep {
+    Access *target;
+    int link_count, constant_count;
+    Link links[__splift_max_links];
+    Constant constants[__splift_max_links];
+};
+
+/* Of a product in gather form whose core has been found. Null if it is no such sweep. */
+Sweep *find_sweep(Kernel *kernel, const Access *matrix);
+void list_constants(Kernel *kernel, Slicer *slicer);
