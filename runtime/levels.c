@@ -8,92 +8,121 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_WINDOW = 2048, WIDEST_TASK = 1024, SPARSEST_ARRAY = 64 };
+enum { LEAST_WINDOW = 2048, WIDEST_TASK = 1024, SPARSEST_ARRAY = 64, BLOCKS_PER_TURN = 64 };
 
-/* The levels of the last write to an element, and of the latest read since. */
+/* The levels of the last write to an element, and of its latest read. */
 typedef struct {
     int written, read;
 } Use;
 
 typedef struct {
-    long begin, end;
+    long begin, end, first_use;
     int shift;
-    Use *uses;
 } Array;
 
+/* Threads trace turns of blocks side by side, and place them one after the other. */
 typedef struct {
+    const Call *call;
     Array arrays[MAX_GROUPS];
+    Use *uses;  /* of all arrays */
     int *level; /* of each iteration */
-    int *cost;  /* its number of events */
     int deepest;
+    atomic_bool failed;
+    _Alignas(64) atomic_long next_turn, turns_placed;
 } Leveller;
 
 static bool map_arrays(const Call *call, Leveller *leveller)
 {
     const Survey *survey = &call->plan->survey;
+    long elements = 0;
     for (int k = 0; k < call->code->AT(access_count); k++) {
         int group = (int)call->code->AT(accesses)[k].AT(group);
-        if (group < 0 || leveller->arrays[group].uses)
+        if (group < 0 || leveller->arrays[group].end)
             continue;
         Range hull = group_hull(call, group);
         long base = group_base(call, group);
         int shift = __builtin_ctzl((unsigned long)size_of(call, k));
-        long elements = ((hull.end - hull.begin) >> shift) + 1;
-        if (elements > SPARSEST_ARRAY * (survey->before[survey->block_count].events + 1024))
-            return false;
-        leveller->arrays[group] =
-            (Array){base + hull.begin, base + hull.end, shift, GET_ZEROED(Use, elements)};
-        if (!leveller->arrays[group].uses)
-            return false;
+        leveller->arrays[group] = (Array){base + hull.begin, base + hull.end, elements, shift};
+        elements += ((hull.end - hull.begin) >> shift) + 1;
     }
-    return true;
+    return elements <= SPARSEST_ARRAY * (survey->before[survey->block_count].events + 1024) &&
+           (leveller->uses = GET_ZEROED(Use, elements));
 }
 
-/* An event is twice an address, plus one for a write. */
-static Use *use_of(const Leveller *leveller, long event)
+/* An event is twice an address, plus one for a write. The address becomes the number of its use. */
+static void number_events(const Leveller *leveller, long *events, long count)
 {
     const Array *array = leveller->arrays;
-    long address = event >> 1;
-    while (address < array->begin || address >= array->end)
-        array++;
-    return &array->uses[(address - array->begin) >> array->shift];
+    for (long i = 0; i < count; i++) {
+        long address = events[i] >> 1;
+        if (address < array->begin || address >= array->end)
+            for (array = leveller->arrays; address < array->begin || address >= array->end;)
+                array++;
+        events[i] = 2 * (array->first_use + ((address - array->begin) >> array->shift)) + (events[i] & 1);
+    }
 }
 
-static int place_iteration(const Leveller *leveller, const long *events, int count)
+static int place_iteration(Use *uses, const long *events, int count)
 {
     int level = 0;
     for (int i = 0; i < count; i++) {
-        const Use *use = use_of(leveller, events[i]);
+        const Use *use = &uses[events[i] >> 1];
         level = MAX(level, events[i] & 1 ? MAX(use->written, use->read) : use->written);
     }
     level++;
     for (int i = 0; i < count; i++) {
-        Use *use = use_of(leveller, events[i]);
-        *use = events[i] & 1 ? (Use){level, 0} : (Use){use->written, MAX(use->read, level)};
+        Use *use = &uses[events[i] >> 1];
+        if (events[i] & 1)
+            use->written = level;
+        else
+            use->read = MAX(use->read, level);
     }
     return level;
 }
 
+/* Until they are placed, the iterations have their numbers of events for levels. */
+static void take_turn(Leveller *leveller, long turn, Buffer *space)
+{
+    const Call *call = leveller->call;
+    const Survey *survey = &call->plan->survey;
+    long from = turn * BLOCKS_PER_TURN, to = MIN(from + BLOCKS_PER_TURN, blocks_before_end(survey)),
+         count = survey->before[to].events - survey->before[from].events;
+    Slot state[MAX_SLOTS];
+    Job job = job_for_blocks(call, from, to, state);
+    long *events = job.AT(sources) = buffer_reserve(space, (size_t)count * sizeof(long));
+    job.AT(lengths) = leveller->level + job.AT(lo);
+    if (events) {
+        call->code->AT(trace)((Slot *)call->slots, &job);
+        number_events(leveller, events, count);
+    } else {
+        leveller->failed = true;
+    }
+    team_await(0, &leveller->turns_placed, turn);
+    int deepest = leveller->deepest;
+    for (long i = job.AT(lo); events && i < job.AT(hi); i++) {
+        int length = leveller->level[i];
+        leveller->level[i] = place_iteration(leveller->uses, events, length);
+        deepest = MAX(deepest, leveller->level[i]);
+        events += length;
+    }
+    leveller->deepest = deepest;
+    leveller->turns_placed++;
+}
+
+static void take_turns(void *context, int part)
+{
+    (void)part;
+    Leveller *leveller = context;
+    Buffer space = {0};
+    for (long turn; (turn = leveller->next_turn++) * BLOCKS_PER_TURN < blocks_before_end(&leveller->call->plan->survey);)
+        take_turn(leveller, turn, &space);
+    buffer_release(&space);
+}
+
 static bool find_levels(const Call *call, Leveller *leveller)
 {
-    const Survey *survey = &call->plan->survey;
-    Buffer space = {0};
-    for (long block = 0; block < blocks_before_end(survey); block++) {
-        Slot state[MAX_SLOTS];
-        Job job = job_for_blocks(call, block, block + 1, state);
-        const long *events = job.AT(sources) = buffer_reserve(
-            &space, (size_t)(survey->before[block + 1].events - survey->before[block].events) * sizeof(long));
-        if (!events)
-            return false;
-        job.AT(lengths) = leveller->cost + job.AT(lo);
-        call->code->AT(trace)((Slot *)call->slots, &job);
-        for (long i = job.AT(lo); i < job.AT(hi); events += leveller->cost[i++]) {
-            leveller->level[i] = place_iteration(leveller, events, leveller->cost[i]);
-            leveller->deepest = MAX(leveller->deepest, leveller->level[i]);
-        }
-    }
-    buffer_release(&space);
-    return true;
+    team_run(parts_for(call->plan->survey.before[call->plan->survey.block_count].events / 8), take_turns, leveller);
+    return !leveller->failed;
 }
 
 /* A window should hold many iterations of each level that it spans, so that lanes fill. Windows come in
@@ -166,13 +195,11 @@ static bool order_rows(const Survey *survey, const Leveller *leveller, Levels *l
 
 bool levels_build(Call *call, Levels *levels)
 {
-    Leveller leveller = {.level = GET(int, call->trips), .cost = GET(int, call->trips)};
-    bool built = leveller.level && leveller.cost && map_arrays(call, &leveller) &&
+    Leveller leveller = {call, .level = GET(int, call->trips)};
+    bool built = leveller.level && map_arrays(call, &leveller) &&
                  find_levels(call, &leveller) && order_rows(&call->plan->survey, &leveller, levels);
     memory_put(leveller.level);
-    memory_put(leveller.cost);
-    for (int group = 0; group < MAX_GROUPS; group++)
-        memory_put(leveller.arrays[group].uses);
+    memory_put(leveller.uses);
     return built;
 }
 

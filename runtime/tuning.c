@@ -41,15 +41,12 @@ static long calls_to_absorb(const Tuning *tuning, double loss)
     return settings.policy == POLICY_AUTO && loss > 0 ? (long)MIN(calls, LONGEST_REST) : 0;
 }
 
-/* Finding and packing levels costs some fifteen calls, and they gain little once a call outgrows the caches.
- */
+/* Finding and packing levels costs some ten calls. A direct solver makes up to three on one factor, and an
+   iterative one many. */
 static long calls_before_levels(const Call *call)
 {
-    static const double BEYOND_CACHE_SECONDS = 4e-3;
-    enum { IN_CACHE = 8, BEYOND_CACHE = 48 };
-    if (call->code->AT(order) != AT(ordered) || !call->code->AT(product))
-        return 0;
-    return call->plan->tuning.best[WAY_ORIGINAL] < BEYOND_CACHE_SECONDS ? IN_CACHE : BEYOND_CACHE;
+    enum { MOST_DIRECT_CALLS = 3 };
+    return call->code->AT(order) == AT(ordered) && call->code->AT(product) ? MOST_DIRECT_CALLS : 0;
 }
 
 /* A loop that has run only once may never run again, unless this site's earlier matrices did. */
@@ -85,7 +82,8 @@ bool is_time_to_pack(const Call *call)
                   (call->code->AT(product) == AT(scatters) ? SECONDS_PER_SORTED_ENTRY : SECONDS_PER_ENTRY);
     double seconds = MIN(tuning->best[WAY_ORIGINAL], tuning->best[WAY_SCHEDULED]);
     long calls = tuning->steady_calls - tuning->packing_wait;
-    return settings.policy != POLICY_AUTO ||
+    bool gains_only_packed = call->plan->schedule.kind == SCHEDULE_LEVELS && !tuning->packing_wait;
+    return settings.policy != POLICY_AUTO || gains_only_packed ||
            (calls > SAMPLES && SHARE_SAVED * seconds * (double)calls > cost);
 }
 
@@ -114,7 +112,7 @@ Way choose_way(Call *call)
     Way last = call->plan->product && modes_are_default() ? WAY_PACKED : WAY_SCHEDULED, best = last;
     if (settings.policy != POLICY_AUTO)
         return last;
-    if (call->plan->schedule.is_futile) {
+    if (call->plan->schedule.is_futile || (last == WAY_PACKED && !tuning->samples[WAY_SCHEDULED])) {
         tuning->best[WAY_SCHEDULED] = 2 * tuning->best[WAY_ORIGINAL];
         tuning->samples[WAY_SCHEDULED] = SAMPLES;
         tuning->owed[WAY_SCHEDULED] = 0;
