@@ -1,7 +1,7 @@
 /* One call of a replaced loop, and what is kept from call to call. */
 #pragma once
 
-#include "runtime/pack.h"
+#include "runtime/splift.h"
 #include "runtime/watch.h"
 
 /* The public header's names, without their prefix. */

@@ -17,12 +17,6 @@ bool pack_rows(const Rows *rows, Pool *pool, Buffer *scratch, Block *block) PRIV
 /* What pack_rows takes from the pool is no more than this. */
 size_t most_packed_bytes(const Rows *rows) PRIVATE(most_packed_bytes);
 
-/* Rows that do not depend on each other. */
-typedef struct {
-    int begin, end; /* in the order of levels */
-    int level;
-} Task;
-
 /* How the rows of a sweep, at most 65,536 in the order of levels, fall into tasks. */
 typedef struct {
     int task_count;

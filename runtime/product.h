@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/call.h"
-#include "runtime/kernels.h"
+#include "runtime/pack.h"
 
 typedef struct {
     Block block;

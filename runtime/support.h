@@ -58,6 +58,12 @@ typedef struct {
 void *pool_get(Pool *pool, size_t bytes) PRIVATE(pool_get);
 void pool_release(Pool *pool) PRIVATE(pool_release);
 
+/* Rows that do not depend on each other. */
+typedef struct {
+    int begin, end; /* in the order of levels */
+    int level;
+} Task;
+
 enum { MAX_PARTS = 64 };
 
 typedef void PartWork(void *context, int part);
