@@ -127,7 +127,7 @@ static bool run_tested(Call *call, const Formula *formula, Slot *slots)
     return true;
 }
 
-bool run_away(Call *call, const Formula *formula, Slot *slots, bool holds)
+bool run_away(Call *call, const Formula *formula, Slot *slots, Hold hold)
 {
     bool is_surveyed = call->code->AT(survey) != NULL;
     if (!enter_on_current_cells(call, formula, slots)) {
@@ -135,7 +135,7 @@ bool run_away(Call *call, const Formula *formula, Slot *slots, bool holds)
         return false;
     }
     UserState entered = user_state();
-    bool goes = settings.policy != POLICY_AUTO || chooses_away(call, holds);
+    bool goes = settings.policy != POLICY_AUTO || chooses_away(call, hold);
     restore_user_state(entered);
     if (goes && run_tested(call, formula, slots))
         return true;

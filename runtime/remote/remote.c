@@ -7,7 +7,7 @@
 const Places *places;
 
 static _Thread_local struct {
-    bool is_served, holds;
+    bool is_served, holds, has_settled;
     /* The call that is being made. A signal's handler may come between with another. */
     const Code *code;
     const Formula *formula;
@@ -62,6 +62,7 @@ static void bring_home(const Range *range)
 
 void __splift_settle(void)
 {
+    thread.has_settled = true;
     bring_home(NULL);
 }
 
@@ -114,8 +115,12 @@ static bool run(Call *call, Slot *slots)
     UserState before = call->user;
     Visit visit;
     begin_visit(&visit);
-    bool holds = thread.holds && !visit.defers_signals, is_done = run_away(call, formula, slots, holds);
-    if (holds)
+    Hold hold = !thread.holds || visit.defers_signals ? HOLD_NONE
+                : thread.has_settled                  ? HOLD_BROKEN
+                                                      : HOLD_UNBROKEN;
+    bool is_done = run_away(call, formula, slots, hold);
+    thread.has_settled &= !call->code->AT(survey);
+    if (hold != HOLD_NONE)
         residency_fetch(stack, true);
     else
         residency_settle();

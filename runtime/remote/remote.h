@@ -86,15 +86,18 @@ void spreads_release(const Spread *kept) PRIVATE(spreads_release);
 /* orders.c. Fails only before anything of the user's is written. */
 bool run_orders(Call *call, const Formula *formula, const Spread *spread) PRIVATE(run_orders);
 
+/* Whether vectors may stay away now, and whether they could since the last product. */
+typedef enum { HOLD_NONE, HOLD_BROKEN, HOLD_UNBROKEN } Hold;
+
 /* loops.c */
-bool run_away(Call *call, const Formula *formula, __splift_slot *slots, bool holds) PRIVATE(run_away);
+bool run_away(Call *call, const Formula *formula, __splift_slot *slots, Hold hold) PRIVATE(run_away);
 
 /* tiles.c */
 bool multiply_away(Call *call, const Multiplication *product, Totals *totals) PRIVATE(multiply_away);
 long sums_in(const Multiplication *product) PRIVATE(sums_in);
 
 /* choice.c: the `auto` policy. */
-bool chooses_away(const Call *call, bool holds) PRIVATE(chooses_away);
+bool chooses_away(const Call *call, Hold hold) PRIVATE(chooses_away);
 void choice_note_failure(void) PRIVATE(choice_note_failure);
 void multiply_where_faster(Call *call, Multiplication *product, void (*at_home)(void *context), void *context)
     PRIVATE(multiply_where_faster);
