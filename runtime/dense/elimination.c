@@ -22,7 +22,7 @@ typedef struct {
     /* The order of the rows once it is factored. Later exchanges do not disturb an update in that order, as
        each row carries its own multipliers. */
     char **rows;
-} Block;
+} ColumnBlock;
 
 typedef struct {
     const Elimination *matrix;
@@ -30,7 +30,7 @@ typedef struct {
     long size, block_width, block_count, pivot_blocks;
     bool fuses;
     int parts;
-    Block *blocks;
+    ColumnBlock *blocks;
     alignas(64) atomic_long factored, finished; /* in blocks */
 } Progress;
 
@@ -111,7 +111,7 @@ static long blocks_for(long columns, long block_width)
 
 static void advance(Progress *progress, long number, int part)
 {
-    Block *block = &progress->blocks[number];
+    ColumnBlock *block = &progress->blocks[number];
     Worker worker = {progress, *progress->matrix, workspace_of(part)};
     Range columns = columns_of(progress, number, number + 1);
     long steps = block->steps, known = progress->factored;
@@ -135,7 +135,7 @@ static long choose_block(const Progress *progress, int part)
 {
     long known = progress->factored, best = -1, fewest = known;
     for (long number = known; number < progress->block_count; number++) {
-        const Block *block = &progress->blocks[number];
+        const ColumnBlock *block = &progress->blocks[number];
         if ((part >= 0 && number % progress->parts != part) || block->is_taken)
             continue;
         if (number == known && known < progress->pivot_blocks)
@@ -180,12 +180,13 @@ bool eliminate(const Elimination *matrix, int real_size, bool fuses)
     progress.block_count = blocks_for(matrix->width, progress.block_width);
     progress.pivot_blocks = blocks_for(MIN(matrix->height, matrix->width), progress.block_width);
     size_t rows_size = (size_t)matrix->height * sizeof(char *);
-    progress.blocks = buffer_reserve(&buffer, (size_t)progress.block_count * (sizeof(Block) + rows_size));
+    progress.blocks =
+        buffer_reserve(&buffer, (size_t)progress.block_count * (sizeof(ColumnBlock) + rows_size));
     if (!progress.blocks)
         return false;
     char **rows = (char **)(progress.blocks + progress.block_count);
     for (long number = 0; number < progress.block_count; number++)
-        progress.blocks[number] = (Block){.rows = rows + number * matrix->height};
+        progress.blocks[number] = (ColumnBlock){.rows = rows + number * matrix->height};
     team_run(parts, run_part, &progress);
     return true;
 }
