@@ -16,11 +16,10 @@ bool has_own_loop(const Source *source)
     const char *text = source->text;
     for (Token token = source_token(source, 0); token.kind != TOKEN_END;
          token = source_token(source, token.end)) {
-        /* `do { ... } while (0)` is none. */
+        /* `do { ... } while (0)` is none, and a loop that is made of a goto is never replaced. */
         bool repeats = token_is(text, token, "while") &&
                        !token_is(text, source_token(source, source_token(source, token.end).end), "0");
-        if ((repeats || token_is(text, token, "for") || token_is(text, token, "goto")) &&
-            !source_place(source, token.begin).in_system_header)
+        if ((repeats || token_is(text, token, "for")) && !source_place(source, token.begin).in_system_header)
             return true;
     }
     return false;

@@ -4,6 +4,7 @@
 
 /* A heavier iteration may repay a call however it is placed. */
 enum { HEAVIEST_LIGHT_BODY = 16 };
+enum { LARGEST_DIVISOR = 64 };
 
 /* How a value changes from one iteration of the loop around to the next. */
 typedef enum { STEADY, COUNTED, LOOKED_UP } Change;
@@ -86,6 +87,32 @@ static Change change_of_length(const Kernel *kernel, Setting *setting)
     return change_of(setting, before_first_clause(kernel, kernel->trips));
 }
 
+static bool assigns_more_than_remainder(Stmt *stmt, void *var)
+{
+    const Expr *value = stmt->value;
+    return stmt_assigned(stmt) == var &&
+           !(stmt->kind == ST_ASSIGN && value->op == OP_REM && value->arg[1]->kind == EX_INT &&
+             value->arg[1]->value <= LARGEST_DIVISOR);
+}
+
+static bool may_be_large(const Expr *expr, void *context)
+{
+    const Function *function = context;
+    const Var *var = expr->kind == EX_VAR ? expr->var : NULL;
+    return expr->op == OP_MUL || expr->op == OP_SHL || expr->kind == EX_LOAD ||
+           (expr->kind == EX_INT && ABS(expr->value) > LARGEST_DIVISOR) ||
+           (var && (var->exposed || var->is_row_size || var->storage != STORAGE_LOCAL ||
+                    list_has(function->parameters, var) ||
+                    stmts_find(function->body, assigns_more_than_remainder, (void *)var)));
+}
+
+/* As in `m = n % 4`, before a loop that is unrolled. */
+static bool counts_remainder(const Kernel *kernel)
+{
+    const Expr *trips = before_first_clause(kernel, kernel->trips);
+    return expr_has_kind(trips, EX_VAR) && !expr_find(trips, may_be_large, (void *)kernel->function);
+}
+
 static bool is_other_work(Stmt *stmt, void *loop)
 {
     return stmt->kind == ST_CALL || (stmt->kind == ST_LOOP && stmt->span.begin != ((Stmt *)loop)->span.begin);
@@ -96,6 +123,8 @@ bool may_repay(Kernel *kernel, const Idiom *idiom)
     if (kernel->traits & __splift_nested || kernel->weight > HEAVIEST_LIGHT_BODY ||
         has_expression(kernel, is_costly_math))
         return true;
+    if (counts_remainder(kernel))
+        return refuse(kernel, (Span){0}, "it is too short to gain anything");
     const Function *function = kernel->function;
     g_autoptr(GHashTable) changes = g_hash_table_new(NULL, NULL);
     Setting setting = {kernel->loop, NULL, changes};

@@ -27,6 +27,12 @@ void copy(int n, double *x, double *y)
 {
     for (int i = 0; i < n; i++) x[i] = y[i]; /* replace */
 }
+void unrolled(int n, double *x, double *y)
+{
+    int m = n % 2;
+    for (int i = 0; i < m; i++) x[i] *= y[i]; /* too short */
+    for (int i = m; i < n; i += 2) x[i] += y[i], x[i + 1] += y[i + 1]; /* replace */
+}
 extern double u[9000], v[9000];
 int main(void)
 {
@@ -40,7 +46,7 @@ grep -n -o '/\* .* \*/' loops.c | tr -d ' */' | while IFS=: read -r line verdict
     has action "$verdict"
 done
 SPLIFT_LOG=log splift-cc --only VSCATTER -c loops.c
-has log '3 of 12 idioms'
+has log '3 of 14 idioms'
 
 cat >twins.c <<'END'
 void add(int n, double *x, double *y) { for (int i = 0; i < n; i++) x[i] += y[i]; }
