@@ -25,6 +25,7 @@ analyser_sources = files(
   'formula.c',
   'inputs.c',
   'lift.c',
+  'move.c',
   'options.c',
   'profile.c',
   'record.c',

@@ -1,6 +1,7 @@
 #include "cli/record.h"
 #include "cli/formula.h"
 #include "cli/inputs.h"
+#include "cli/move.h"
 #include "recognizer/matrices.h"
 
 #include <string.h>
@@ -104,6 +105,9 @@ static json_t *plan_record(const Analysis *analysis, const Plan *plan)
                                      "reason", json_text(plan->keep_reason), "execution",
                                      json_text(plan->keep_reason ? NULL : plan->execution), "tests", tests,
                                      "profile", measure_record(analysis, plan->idiom->loop->span)));
+    const GPtrArray *move = idiom_move(scratch, plan->idiom);
+    if (move->len)
+        json_object_set_new(record, "move_to", texts_record(move));
     if (plan->clusters)
         add_clusters_record(record, plan->clusters);
     return record;

@@ -186,6 +186,8 @@ static void put_card(const Page *page, const json_t *finding)
     } else {
         put("<p><b>%s</b>", describe_action(page->arena, finding));
     }
+    FOR_JSON (line, json_object_get(finding, "move_to"))
+        put(line_index ? "<br><code>%s</code>" : "<p>Move to:<br><code>%s</code>", json_string_value(line));
     put_tests(page, finding);
     if (json_object_get(finding, "profile"))
         put("<p>Measured: %s", describe_measure(page->arena, json_object_get(finding, "profile")));

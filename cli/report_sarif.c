@@ -66,6 +66,8 @@ static json_t *result(Arena *arena, const json_t *idiom, GHashTable *counts)
     const char *text =
         arena_printf(arena, "%s in %s, %s%s", field_text(idiom, "concept"), field_text(idiom, "function"),
                      obstacle ? "nearly: " : "", obstacle ? obstacle : describe_action(arena, idiom));
+    FOR_JSON (line, json_object_get(idiom, "move_to"))
+        text = arena_printf(arena, "%s%s\n%s", text, line_index ? "" : ". Move to:", json_string_value(line));
     return json_pack("{ss ss so s[o] so s{ss}}", "ruleId", field_text(idiom, "concept"), "level", "note",
                      "message", message(text), "locations", location(idiom, NULL), "relatedLocations",
                      related, "partialFingerprints", "primaryLocationLineHash",

@@ -52,6 +52,8 @@ static void print_idiom(Arena *arena, const json_t *idiom)
                      arena_printf(arena, "loop in %s %s [%s]", field_text(idiom, "function"),
                                   describe_action(arena, idiom), field_text(idiom, "concept")));
     say("        operands: %s", describe_roles(arena, idiom, "operands"));
+    FOR_JSON (line, json_object_get(idiom, "move_to"))
+        say("        %-8s %s", line_index ? "" : "move to:", json_string_value(line));
     print_parts(arena, idiom, 0);
     FOR_JSON (test, json_object_get(idiom, "tests"))
         say("        test: %s, line %d", describe_test(arena, test), field_int(test, "line"));
