@@ -13,6 +13,7 @@ mpi = dependency('ompi-c', include_type: 'system', required: get_option('mpi'))
 subdir('runtime')
 if mpi.found()
   subdir('runtime/mpi')
+  subdir('examples')
 endif
 subdir('recognizer')
 subdir('runtime/offload')

@@ -152,6 +152,16 @@ static int run_locked(__splift_site *public, Site *site, Slot *slots)
     return why ? run_original(public->AT(loop), slots) : AT(done); /* a dense nest may have other exits */
 }
 
+bool runtime_enter(void)
+{
+    return !atomic_flag_test_and_set(&busy);
+}
+
+void runtime_leave(void)
+{
+    atomic_flag_clear(&busy);
+}
+
 int __splift_run(__splift_site *public, Slot *slots)
 {
     const Code *code = public->AT(loop);

@@ -64,6 +64,10 @@ typedef struct {
     int level;
 } Task;
 
+/* A call that is made by hand enters before it uses the team. Fails while another thread is inside. */
+bool runtime_enter(void) PRIVATE(runtime_enter);
+void runtime_leave(void) PRIVATE(runtime_leave);
+
 enum { MAX_PARTS = 64 };
 
 typedef void PartWork(void *context, int part);

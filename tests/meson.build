@@ -13,6 +13,7 @@ if check.found()
   endif
   if mpi.found()
     subdir('mpi')
+    subdir('lu')
   endif
 endif
 if get_option('fuzzers')

@@ -30,9 +30,6 @@ void *workspace_of(int part) PRIVATE(workspace_of);
 void *scratch_reserve(size_t bytes) PRIVATE(scratch_reserve); /* until the call ends */
 Range share_of(Range range, long unit, int part, int parts) PRIVATE(share_of);
 
-/* elimination.c: fails only for lack of memory, and before it has written. */
-bool eliminate(const Elimination *matrix, int real_size, bool fuses) PRIVATE(eliminate);
-
 /* Each `test` gives null, or why the original must run. Each `run` fails only before it has written. */
 const char *gemm_test(Call *call, Shape shape) PRIVATE(gemm_test);
 bool gemm_run(Call *call) PRIVATE(gemm_run);

@@ -53,3 +53,6 @@ typedef struct {
 } DenseKernels;
 
 const DenseKernels *dense_kernels_for(int real_size) PRIVATE(dense_kernels_for);
+
+/* elimination.c: fails only for lack of memory, and before it has written. */
+bool eliminate(const Elimination *matrix, int real_size, bool fuses) PRIVATE(eliminate);

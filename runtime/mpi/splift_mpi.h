@@ -22,7 +22,8 @@ typedef enum {
     SPLIFT_FILE_ERROR, /* it cannot be opened, read or written */
     SPLIFT_MALFORMED,  /* a file's contents */
     SPLIFT_NOT_SQUARE,
-    SPLIFT_SINGULAR
+    SPLIFT_SINGULAR,
+    SPLIFT_SMALL_PIVOT /* the pivots do not suit the values */
 } splift_status;
 
 /* Local. One line about the last failure, the same on all ranks. */

@@ -1,0 +1,1 @@
+sparse_lu = executable('sparse_lu', 'sparse_lu.c', dependencies: splift_mpi)
