@@ -32,5 +32,5 @@ libsplift_mpi_shared = shared_library('splift-mpi', objects: libsplift_mpi.extra
 install_headers('splift_mpi.h')
 
 # For programs of this project, which link it statically.
-splift_mpi = declare_dependency(link_with: libsplift_mpi, include_directories: [root, '.', 'lu'],
+splift_mpi = declare_dependency(link_with: libsplift_mpi, include_directories: [root, '.'],
                                 dependencies: [mpi_dependencies, openmp])

@@ -7,7 +7,7 @@
 
 #include "runtime/mpi/layout.h"
 #include "runtime/mpi/lu/heap.h"
-#include "runtime/mpi/lu/splift_lu.h"
+#include "runtime/mpi/splift_lu.h"
 
 #include <math.h>
 #include <string.h>

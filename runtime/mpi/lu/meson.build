@@ -17,7 +17,7 @@ mpi_sources += files(
 )
 lu_kernels = []
 foreach isa, flags : instruction_sets
-  lu_kernels += static_library('lu-' + isa, 'block.c', include_directories: [root, '..'], dependencies: mpi,
+  lu_kernels += static_library('lu-' + isa, 'block.c', include_directories: root, dependencies: mpi,
       c_args: runtime_args + flags + (isa == 'avx2' ? ['-mfma'] : []) +
               ['-DREAL_SIZE=8', '-DRUN_BLOCK=__splift_lu_block_' + isa],
       pic: true).extract_all_objects(recursive: false)
@@ -32,4 +32,4 @@ foreach name : ['amd', 'btf', 'colamd']
 endforeach
 mpi_sources += files(has_orderings ? 'order.c' : 'no_order.c')
 mpi_dependencies += has_orderings ? orderings : []
-install_headers('splift_lu.h')
+install_headers('../splift_lu.h')

@@ -8,8 +8,8 @@ advice lu_left.c >left.inc
 has left.inc 'splift_lu_factor_columns(n, A->start, A->row, A->val, NULL, &lu);'
 advice lu_right.c | sed 's/^splift_fill_in/EVERY_ENTRY &/' >right.inc
 has right.inc 'splift_fill_in(entries, LINE, u->col, u->a);'
-cc -Wall -Werror -I"$ROOT/runtime/mpi" -I"$ROOT/runtime/mpi/lu" moved.c -L"$BUILD/runtime/mpi" -lsplift-mpi \
-    -Wl,-rpath,"$BUILD/runtime/mpi" $(pkg-config --cflags --libs ompi-c) -o moved
+cc -Wall -Werror moved.c $(PKG_CONFIG_PATH="$BUILD/meson-uninstalled" pkg-config --cflags --libs splift-mpi) \
+    -Wl,-rpath,"$BUILD/runtime/mpi:$BUILD/runtime" -o moved
 exits 0 "$ROOT/tests/mpi/on-ranks" 1 ./moved
 has out 'left 1 2, right 1 2'
 
