@@ -47,8 +47,10 @@ typedef struct {
     Task *tasks;
     int *first_task; /* of each window, and the end */
     int *next_task;  /* of each window, while it runs */
-    int deepest;
+    bool has_strips;
 } Levels;
+
+enum { LEVELS_PER_STRIP = 4096 };
 
 typedef enum { SCHEDULE_NONE, SCHEDULE_RANGES, SCHEDULE_OWNERS, SCHEDULE_LEVELS } ScheduleKind;
 
@@ -231,7 +233,6 @@ bool are_distinct(const long *values, long count, int parts) PRIVATE(are_distinc
 bool levels_build(Call *call, Levels *levels) PRIVATE(levels_build);
 void levels_release(Levels *levels) PRIVATE(levels_release);
 typedef void TaskWork(void *context, long window, Range tasks, int part);
-bool levels_take_turns(const Call *call) PRIVATE(levels_take_turns);
 int levels_parts(const Call *call) PRIVATE(levels_parts);
 void levels_run(const Call *call, int parts, TaskWork *work, void *context) PRIVATE(levels_run);
 

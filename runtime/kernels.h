@@ -33,6 +33,7 @@ typedef struct {
     uint16_t row[LANES];
     uint8_t lanes; /* how many are in use */
     bool is_contiguous;
+    uint16_t row_to_fetch; /* in a sweep, one that a later slice will need */
 } SortedSlice;
 
 typedef struct Block Block;
@@ -57,7 +58,7 @@ typedef struct {
     const __splift_link *links;
     const char *vectors[__splift_max_links]; /* from the block's first row on, as is `target` */
     char *target;
-    long ahead; /* bytes from there to the rows that come next */
+    bool ascends;
 } Chain;
 
 enum { BATCH = 1024 }; /* terms of a sum */

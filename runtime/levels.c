@@ -1,14 +1,23 @@
 /* Level scheduling for loops whose iterations depend on each other through indices.
 
    An iteration's level is one more than that of any earlier one that it conflicts with. Iterations are taken
-   in windows, for locality, and by level within each. */
+   in windows, for locality, and by level within each.
+
+   On a grid, levels cross the planes slantwise, so that a thread with later planes would wait long for its
+   first. There each plane is cut into strips, and a strip's levels begin above those of the strip before. */
 #include "runtime/call.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_WINDOW = 2048, WIDEST_TASK = 1024, SPARSEST_ARRAY = 64, BLOCKS_PER_TURN = 64 };
+enum {
+    LEAST_WINDOW = 2048,
+    WIDEST_TASK = 1024,
+    SPARSEST_ARRAY = 64,
+    BLOCKS_PER_TURN = 64,
+    LARGEST_WINDOW = 1 << 15
+};
 
 /* The levels of the last write to an element, and of its latest read. */
 typedef struct {
@@ -27,6 +36,7 @@ typedef struct {
     Use *uses;  /* of all arrays */
     int *level; /* of each iteration */
     int deepest;
+    long plane, strip; /* in iterations; zero if there are no strips */
     atomic_bool failed;
     _Alignas(64) atomic_long next_turn, turns_placed;
 } Leveller;
@@ -62,9 +72,8 @@ static void number_events(const Leveller *leveller, long *events, long count)
     }
 }
 
-static int place_iteration(Use *uses, const long *events, int count)
+static int place_iteration(Use *uses, const long *events, int count, int level)
 {
-    int level = 0;
     for (int i = 0; i < count; i++) {
         const Use *use = &uses[events[i] >> 1];
         level = MAX(level, events[i] & 1 ? MAX(use->written, use->read) : use->written);
@@ -98,10 +107,16 @@ static void take_turn(Leveller *leveller, long turn, Buffer *space)
         leveller->failed = true;
     }
     team_await(0, &leveller->turns_placed, turn);
-    int deepest = leveller->deepest;
+    int deepest = leveller->deepest, floor = 0;
+    long next_strip = leveller->plane ? job.AT(lo) : LONG_MAX;
     for (long i = job.AT(lo); events && i < job.AT(hi); i++) {
         int length = leveller->level[i];
-        leveller->level[i] = place_iteration(leveller->uses, events, length);
+        if (i == next_strip) {
+            long position = i % leveller->plane, strip = position / leveller->strip;
+            floor = (int)strip * LEVELS_PER_STRIP;
+            next_strip = i - position + MIN((strip + 1) * leveller->strip, leveller->plane);
+        }
+        leveller->level[i] = place_iteration(leveller->uses, events, length, floor);
         deepest = MAX(deepest, leveller->level[i]);
         events += length;
     }
@@ -114,23 +129,73 @@ static void take_turns(void *context, int part)
     (void)part;
     Leveller *leveller = context;
     Buffer space = {0};
-    for (long turn; (turn = leveller->next_turn++) * BLOCKS_PER_TURN < blocks_before_end(&leveller->call->plan->survey);)
+    for (long turn;
+         (turn = leveller->next_turn++) * BLOCKS_PER_TURN < blocks_before_end(&leveller->call->plan->survey);)
         take_turn(leveller, turn, &space);
     buffer_release(&space);
 }
 
+/* The number of iterations in a plane, if a sample of a sweep's rows look only back within their planes and
+   straight across them. A wrong answer costs only time. */
+static long plane_of(const long *events, const int *lengths, Range rows, long stride)
+{
+    long plane = 0;
+    for (int checks = 0; checks < 2; checks++) {
+        const long *event = events;
+        for (long i = rows.begin; i < rows.end; i++) {
+            const long *end = event + lengths[i - rows.begin], own = end > event ? end[-1] >> 1 : 0;
+            for (; event < end; event++) {
+                long distance = labs(own - (*event >> 1)) / labs(stride);
+                bool is_later = ((*event >> 1) > own) == (stride > 0);
+                if (checks && distance < plane &&
+                    (is_later ? i % plane + distance >= plane : distance > i % plane))
+                    return 0;
+                plane = MAX(plane, distance);
+            }
+        }
+    }
+    return plane;
+}
+
+static void choose_strips(const Call *call, Leveller *leveller)
+{
+    enum { ROWS_PER_TILE = 1500, LEAST_STRIP = 32, LEAST_PLANES = 8, STRIPS_PER_THREAD = 4 };
+    const Survey *survey = &call->plan->survey;
+    long block = survey->block_count * 5 / 11,
+         threads = threads_for(survey->before[survey->block_count].work / 2);
+    Slot state[MAX_SLOTS];
+    Job job = job_for_blocks(call, block, block + 1, state);
+    job.AT(sources) = GET(long, survey->before[block + 1].events - survey->before[block].events);
+    job.AT(lengths) = leveller->level;
+    long stride = call->stride[call->code->AT(sweep)->AT(target)], plane = 0;
+    if (job.AT(sources) && stride && threads > 1) {
+        call->code->AT(trace)((Slot *)call->slots, &job);
+        plane = plane_of(job.AT(sources), job.AT(lengths), (Range){job.AT(lo), job.AT(hi)}, stride);
+    }
+    memory_put(job.AT(sources));
+    long strips =
+        MIN(MIN(STRIPS_PER_THREAD * threads, survey->end / threads / ROWS_PER_TILE), plane / LEAST_STRIP);
+    if (strips > 2 && survey->end >= LEAST_PLANES * plane) {
+        leveller->plane = plane;
+        leveller->strip = (plane + strips - 1) / strips;
+    }
+}
+
 static bool find_levels(const Call *call, Leveller *leveller)
 {
-    team_run(parts_for(call->plan->survey.before[call->plan->survey.block_count].events / 8), take_turns, leveller);
+    if (has_trait(call, AT(sweeps)))
+        choose_strips(call, leveller);
+    team_run(parts_for(call->plan->survey.before[call->plan->survey.block_count].events / 8), take_turns,
+             leveller);
     return !leveller->failed;
 }
 
 /* A window should hold many iterations of each level that it spans, so that lanes fill. Windows come in
    pairs, to share out evenly. */
-static long choose_window(const Survey *survey, const int *level)
+static long choose_window(const Survey *survey, const int *level, bool has_strips)
 {
-    enum { WANTED_WIDTH = 32, LARGEST_WINDOW = 1 << 15, FORCED_WINDOWS = 4 };
-    long size = LEAST_WINDOW;
+    enum { WANTED_WIDTH = 32, FORCED_WINDOWS = 4 };
+    long size = has_strips ? LARGEST_WINDOW : LEAST_WINDOW;
     for (; size < LARGEST_WINDOW && size < survey->end; size *= 2) {
         const int *sample = level + (survey->end - size) / 2;
         int least = INT_MAX, most = 0;
@@ -173,11 +238,11 @@ static int order_window(Levels *levels, const int *level, Range rows, int *count
 static bool order_rows(const Survey *survey, const Leveller *leveller, Levels *levels)
 {
     int *counts = GET_ZEROED(int, leveller->deepest + 1);
-    levels->window_size = choose_window(survey, leveller->level);
+    levels->has_strips = leveller->plane != 0;
+    levels->window_size = choose_window(survey, leveller->level, levels->has_strips);
     levels->window_count = (survey->end + levels->window_size - 1) / levels->window_size;
     levels->rows = GET(int, survey->end);
     levels->first_task = GET_ZEROED(int, levels->window_count + 1);
-    levels->deepest = leveller->deepest;
     levels->next_task = GET(int, levels->window_count);
     bool has_memory = counts && levels->rows && levels->first_task && levels->next_task;
     for (int pass = 0; pass < 2 && has_memory; pass++) { /* the first only counts the tasks */
@@ -196,8 +261,8 @@ static bool order_rows(const Survey *survey, const Leveller *leveller, Levels *l
 bool levels_build(Call *call, Levels *levels)
 {
     Leveller leveller = {call, .level = GET(int, call->trips)};
-    bool built = leveller.level && map_arrays(call, &leveller) &&
-                 find_levels(call, &leveller) && order_rows(&call->plan->survey, &leveller, levels);
+    bool built = leveller.level && map_arrays(call, &leveller) && find_levels(call, &leveller) &&
+                 order_rows(&call->plan->survey, &leveller, levels);
     memory_put(leveller.level);
     memory_put(leveller.uses);
     return built;

@@ -273,6 +273,22 @@ static Mark pack_task(const Rows *all, const Tiers *tiers, const Task *task, con
     return mark;
 }
 
+/* A level's rows lie in different lines, in no order that the processor could foresee. So each slice fetches
+   one line, in the order of their first use. */
+static void plan_fetches(const Rows *rows, const Tiers *tiers, SortedSlice *slices, int slice_count)
+{
+    enum { SLICES_AHEAD = 48 };
+    int next = 0;
+    for (int i = 0; i < rows->count && next < slice_count; i++) {
+        int row = (tiers->iterations[i] - tiers->lowest) * tiers->step;
+        long due = (long)i * slice_count / rows->count - SLICES_AHEAD;
+        if (row % LANES == 0 && due >= 0) {
+            next = (int)MAX(next, due - SLICES_AHEAD);
+            slices[next++].row_to_fetch = (uint16_t)row;
+        }
+    }
+}
+
 bool pack_tiers(const Rows *rows, const Tiers *tiers, Pool *pool, Block *block)
 {
     int most_slices = 0;
@@ -285,6 +301,7 @@ bool pack_tiers(const Rows *rows, const Tiers *tiers, Pool *pool, Block *block)
     tiers->marks[0] = (Mark){0};
     for (int task = 0; task < tiers->task_count; task++)
         tiers->marks[task + 1] = pack_task(rows, tiers, &tiers->tasks[task], block, tiers->marks[task]);
+    plan_fetches(rows, tiers, (SortedSlice *)block->slices, tiers->marks[tiers->task_count].slice);
     return true;
 }
 

@@ -2,8 +2,8 @@
 
    A stage takes its windows a band of levels at a time, and starts a band once the stage before has finished
    those levels. As a rule each thread has one stage, the same part of the vectors as it has in other loops,
-   and only the elements at the borders pass between cores. Vectors that outgrow the caches must be read in
-   order instead, so then each window is a stage, and threads take them in turn. */
+   and only the elements at the borders pass between cores. Bands of levels cut long vectors too finely,
+   unless they are strips, so beyond the caches each window is a stage, and threads take them in turn. */
 #include "runtime/call.h"
 
 #include <limits.h>
@@ -80,8 +80,9 @@ static void run_stage(Pipeline *pipeline, long stage, int part)
         least = MIN(least, levels->tasks[levels->first_task[window]].level);
         most = MAX(most, levels->tasks[levels->first_task[window + 1] - 1].level);
     }
-    for (long band = (most - least) / BANDS + 1, last = least - 1; last < most;) {
-        last = MIN(last + band, most);
+    long band = levels->has_strips ? LEVELS_PER_STRIP : (most - least) / BANDS + 1;
+    for (long last = levels->has_strips ? 0 : least - 1; last < most;) {
+        last += band;
         if (stage > 0)
             await_stage(pipeline, stage - 1, last, part);
         run_band(pipeline, windows, last, part);
@@ -107,9 +108,10 @@ static void run_part(void *context, int part)
         run_stage(pipeline, stage, part);
 }
 
-bool levels_take_turns(const Call *call)
+static bool takes_turns(const Call *call)
 {
-    return call->plan->survey.before[call->plan->survey.block_count].work > LEAST_ENTRIES_IN_TURNS;
+    return !call->plan->schedule.levels.has_strips &&
+           call->plan->survey.before[call->plan->survey.block_count].work > LEAST_ENTRIES_IN_TURNS;
 }
 
 /* Threads pay only where levels are wide enough to hide the waiting. */
@@ -120,7 +122,9 @@ int levels_parts(const Call *call)
     long work = call->plan->survey.before[call->plan->survey.block_count].work;
     bool is_narrow = work < (long)LEAST_WORK_PER_TASK * levels->first_task[levels->window_count] &&
                      settings.policy == POLICY_AUTO;
-    return is_narrow || call->is_alone ? 1 : (int)MIN(parts_for(work / 4), levels->window_count);
+    return is_narrow || call->is_alone
+               ? 1
+               : (int)MIN(parts_for(work / (levels->has_strips ? 2 : 4)), levels->window_count);
 }
 
 static bool writes_downwards(const Call *call)
@@ -145,7 +149,7 @@ void levels_run(const Call *call, int parts, TaskWork *work, void *context)
     pipeline.context = context;
     pipeline.first_window = first_window;
     pipeline.descends = writes_downwards(call);
-    pipeline.takes_turns = levels_take_turns(call);
+    pipeline.takes_turns = takes_turns(call);
     pipeline.stage_count = pipeline.takes_turns ? levels->window_count - first_window : parts;
     atomic_init(&pipeline.next_stage, 0);
     for (int seat = 0; seat < MIN(pipeline.stage_count, MAX_PARTS); seat++) {

@@ -54,7 +54,6 @@ typedef struct {
     const Call *call;
     const char *operand;
     const Kernels *kernels;
-    long windows_ahead; /* of the next that a thread will run */
 } Run;
 
 static void run_tasks(void *context, long window, Range tasks, int part)
@@ -70,7 +69,7 @@ static void run_tasks(void *context, long window, Range tasks, int part)
     chain.constant_count = sweep_of(call)->AT(constant_count);
     chain.links = sweep_of(call)->AT(links);
     chain.target = (char *)call->first[sweep_of(call)->AT(target)] + lowest * stride;
-    chain.ahead = run->windows_ahead * levels->window_size * stride;
+    chain.ascends = stride > 0;
     for (int i = 0; i < chain.count; i++) {
         int vector = (int)chain.links[i].AT(vector);
         chain.vectors[i] = vector < 0 ? NULL : (const char *)call->first[vector] + lowest * stride;
@@ -82,7 +81,7 @@ static void run_tasks(void *context, long window, Range tasks, int part)
 bool sweep_run(const Call *call, const void *operand)
 {
     int parts = levels_parts(call);
-    Run run = {call, operand, kernels_for(call->code->AT(real_size)), levels_take_turns(call) ? parts : 1};
+    Run run = {call, operand, kernels_for(call->code->AT(real_size))};
     if (sweep_step(call) != call->plan->product->step)
         return false;
     levels_run(call, parts, run_tasks, &run);

@@ -19,13 +19,12 @@ INLINE Lanes lanes_apply(int operation, Lanes sum, Lanes operand)
     return sum;
 }
 
-INLINE Lanes operand_of(const Chain *chain, int link, const SortedSlice *slice, const Real *constants,
-                        long next)
+INLINE Lanes operand_of(const Chain *chain, int link, const SortedSlice *slice, const Real *constants)
 {
     int constant = (int)chain->links[link].__splift_constant;
     if (!chain->vectors[link])
         return constant < 0 ? (Lanes){0} : lanes_load(constants + (ptrdiff_t)constant * LANES);
-    __builtin_prefetch(chain->vectors[link] + next);
+    __builtin_prefetch((const Real *)chain->vectors[link] + slice->row_to_fetch);
     Lanes elements = gather_step((const Real *)chain->vectors[link], (const char *)slice->row, 2);
     return constant < 0 ? elements
                         : lanes_apply(__splift_then_multiply, elements,
@@ -44,22 +43,20 @@ INLINE Lanes without_unused(Lanes sum, int lanes)
 
 INLINE void sweep_slices(const Block *block, Mark from, Mark to, const Real *x, const Chain *chain, int size)
 {
-    long per_slice = (long)chain->constant_count * LANES,
-         next = chain->ahead + (long)from.slice * LANES * REAL_SIZE;
+    long per_slice = (long)chain->constant_count * LANES;
     Cursor cursor = {(const char *)block->columns + (long)from.entry * size,
                      (const Real *)block->values + from.entry + from.slice * per_slice};
     const SortedSlice *slices = block->slices;
-    const char *farthest = (const char *)(chain->ahead > 0 ? x : x + block->width - block->row_count);
-    for (const SortedSlice *slice = slices + from.slice; slice < slices + to.slice;
-         slice++, next += (long)LANES * REAL_SIZE) {
+    const Real *leading = chain->ascends ? x + block->width - block->row_count : x;
+    for (const SortedSlice *slice = slices + from.slice; slice < slices + to.slice; slice++) {
         const Real *constants = cursor.values;
-        __builtin_prefetch(chain->target + next, true);
-        __builtin_prefetch(farthest + next);
+        __builtin_prefetch((Real *)chain->target + slice->row_to_fetch, true);
+        __builtin_prefetch(leading + slice->row_to_fetch);
         fetch_ahead(slice, COLUMNS_AHEAD);
         fetch_ahead(cursor.columns, COLUMNS_AHEAD);
         fetch_ahead(constants, VALUES_AHEAD);
         cursor.values += per_slice;
-        Lanes sum = operand_of(chain, 0, slice, constants, next);
+        Lanes sum = operand_of(chain, 0, slice, constants);
         add_steps(slice, &cursor, x, &sum, size, 1);
         if (slice->length[1] < slice->length[0]) {
             Real longest = sum.piece[0][0];
@@ -69,7 +66,7 @@ INLINE void sweep_slices(const Block *block, Mark from, Mark to, const Real *x, 
         sum = without_unused(sum, slice->lanes);
         for (int link = 1; link < chain->count; link++)
             sum = lanes_apply(chain->links[link].__splift_operation, sum,
-                              operand_of(chain, link, slice, constants, next));
+                              operand_of(chain, link, slice, constants));
         scatter_sums(slice, (Real *)chain->target, sum);
     }
 }

@@ -5,7 +5,7 @@
 enum { REST_PER_LOSS = 40, SAMPLES = 3, FIRST_REVIEW = 16, LONGEST_REST = 1 << 20 };
 /* A new copy takes many calls to push the program's own matrix out of the last-level cache. */
 enum { FIRST_PACKED_SAMPLES = 16, LATER_PACKED_SAMPLES = 6 };
-static const double CLEARLY = 0.9, CLEAR_WIN = 0.6;
+static const double CLEARLY = 0.9, CLEAR_WIN = 0.6, BEYOND_CACHE_SECONDS = 4e-3;
 
 /* Operations that take about as long as a fork and a join. */
 enum { WORK_PER_THREAD = 8000, WORK_PER_FORCED_THREAD = 16 };
@@ -117,7 +117,8 @@ Way choose_way(Call *call)
         tuning->samples[WAY_SCHEDULED] = SAMPLES;
         tuning->owed[WAY_SCHEDULED] = 0;
     }
-    if (tuning->samples[last] < (last == WAY_PACKED ? FIRST_PACKED_SAMPLES : SAMPLES))
+    bool settles_slowly = last == WAY_PACKED && tuning->best[WAY_ORIGINAL] < BEYOND_CACHE_SECONDS;
+    if (tuning->samples[last] < (settles_slowly ? FIRST_PACKED_SAMPLES : SAMPLES))
         return last;
     for (Way way = WAY_ORIGINAL; way < WAY_COUNT; way++) {
         if (!is_open(call, way, last))
