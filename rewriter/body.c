@@ -52,7 +52,8 @@ static void survey_use(const Body *body, const Use *use)
         line(writer, "@j->@spill(@j, %d, @a); @lo%d = @hi%d = @a;", k, k, k);
         line(writer, "}");
     }
-    line(writer, "@lo%d = @a < @lo%d ? @a : @lo%d; @hi%d = @a > @hi%d ? @a : @hi%d;", k, k, k, k, k, k);
+    if (!use->access->leader)
+        line(writer, "@lo%d = @a < @lo%d ? @a : @lo%d; @hi%d = @a > @hi%d ? @a : @hi%d;", k, k, k, k, k, k);
     if (use->writes && !type_is_floating(use->access->type) &&
         body->kernel->traits & __splift_surveys_in_order)
         check_bounds_survive(body, use->access);
@@ -255,6 +256,12 @@ void write_body(Writer *writer, Variant variant)
                              [BODY_START] = &kernel->start,
                              [BODY_FINISH] = &kernel->finish};
     write_list(&(Body){writer, kernel, variant, slices[variant]}, kernel->loop->body);
+}
+
+void write_statements(Writer *writer, Variant variant, const Stmt *first, const Stmt *end)
+{
+    for (const Stmt *stmt = first; stmt != end; stmt = stmt->next)
+        write_statement(&(Body){writer, writer->kernel, variant}, stmt);
 }
 
 void write_first_clause(Writer *writer)

@@ -261,10 +261,10 @@ static void write_search(Writer *writer)
 }
 
 /* Counters step in their own types, which lets the compiler see that addresses are consecutive. */
-static void write_iteration(Writer *writer, Variant variant)
+static void write_counters(Writer *writer, Variant variant)
 {
     const Kernel *kernel = writer->kernel;
-    bool by_rows = takes_rows(kernel, variant), counts = variant == BODY_TRACE || variant == BODY_LIST;
+    bool by_rows = takes_rows(kernel, variant);
     line(writer, !by_rows          ? "@t = @n;"
                  : kernel->product ? "@t = @rows[@n];"
                                    : "@t = @rows ? @rows[@n] : @n;");
@@ -276,6 +276,41 @@ static void write_iteration(Writer *writer, Variant variant)
             line(writer, "@v%d = @head%d; @head%d += (@%s)@step%d;", n, n, n,
                  scalar->var->type == TYPE_PTR ? "i64" : scalar_type(scalar), n);
     }
+}
+
+static void write_sifted(Writer *writer, Variant variant)
+{
+    enum { BATCH = 96 };
+    const Kernel *kernel = writer->kernel;
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    line(writer, "for (@n = @lo; @n < @hi;) {");
+    line(writer, "@i64 @passed = 0, @end = @hi - @n < %d ? @hi : @n + %d;", BATCH, BATCH);
+    FOR_ITEMS (Scalar, scalar, kernel->scalars) {
+        if (passes_sieve(kernel, scalar)) {
+            g_ptr_array_add(kept, scalar);
+            line(writer, "@%s @kept%d[%d];", scalar_type(scalar), scalar->number, BATCH);
+        }
+    }
+    line(writer, "for (; @n < @end; @n++) {");
+    write_counters(writer, variant);
+    write_statements(writer, variant, kernel->loop->body, kernel->sieve);
+    FOR_ITEMS (const Scalar, scalar, kept)
+        line(writer, "@kept%d[@passed] = @v%d;", scalar->number, scalar->number);
+    line(writer, "@passed += !!%s;", text_of(writer, kernel->sieve->value));
+    line(writer, "}");
+    line(writer, "for (@a = 0; @a < @passed; @a++) {");
+    FOR_ITEMS (const Scalar, scalar, kept)
+        line(writer, "@v%d = @kept%d[@a];", scalar->number, scalar->number);
+    write_statements(writer, variant, kernel->sieve->body, NULL);
+    line(writer, "}");
+    line(writer, "}");
+}
+
+static void write_iteration(Writer *writer, Variant variant)
+{
+    const Kernel *kernel = writer->kernel;
+    bool counts = variant == BODY_TRACE || variant == BODY_LIST;
+    write_counters(writer, variant);
     if (sum_in_memory(kernel, variant))
         line(writer, "@sum = @sum0 + @t * @stride;");
     if (variant == BODY_SURVEY || counts)
@@ -286,6 +321,17 @@ static void write_iteration(Writer *writer, Variant variant)
         write_body(writer, variant);
     if (counts)
         line(writer, "@lengths[@n - @lo] = (@i32)(@entries - @work);");
+}
+
+static void report_span(Writer *writer, const Access *access)
+{
+    const Access *leader = access->leader ? access->leader : access;
+    if (access->leader)
+        line(writer, "@a = (@i64)%s - (@i64)%s;", text_in(writer, IN_SLOTS, access->base),
+             text_in(writer, IN_SLOTS, leader->base));
+    line(writer, "@j->@spans[%d].@first = @lo%d%s; @j->@spans[%d].@last = @hi%d%s;", access->number,
+         leader->number, access->leader ? " + @a" : "", access->number, leader->number,
+         access->leader ? " + @a" : "");
 }
 
 static void report_results(Writer *writer, Variant variant)
@@ -302,8 +348,7 @@ static void report_results(Writer *writer, Variant variant)
     }
     FOR_ITEMS (const Access, access, kernel->accesses)
         if (variant == BODY_SURVEY && access->flags & __splift_surveyed)
-            line(writer, "@j->@spans[%d].@first = @lo%d; @j->@spans[%d].@last = @hi%d;", access->number,
-                 access->number, access->number, access->number);
+            report_span(writer, access);
 }
 
 static void write_variant(Writer *writer, Variant variant, const char *suffix, const char *target)
@@ -323,9 +368,13 @@ static void write_variant(Writer *writer, Variant variant, const char *suffix, c
              text_in(writer, IN_SLOTS, at_iteration(kernel, sum->address, expr_int(arena, TYPE_I64, 1))));
     if (is_vectorised(kernel, variant))
         line(writer, "#pragma GCC ivdep");
-    line(writer, "for (@n = @lo; @n < @hi; @n++) {");
-    write_iteration(writer, variant);
-    line(writer, "}");
+    if (kernel->sieve && adds_terms(variant) && !kernel->product) {
+        write_sifted(writer, variant);
+    } else {
+        line(writer, "for (@n = @lo; @n < @hi; @n++) {");
+        write_iteration(writer, variant);
+        line(writer, "}");
+    }
     report_results(writer, variant);
     line(writer, "}");
 }

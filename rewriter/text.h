@@ -45,6 +45,7 @@ typedef enum {
 } Variant;
 
 void write_body(Writer *writer, Variant variant); /* body.c: one iteration */
+void write_statements(Writer *writer, Variant variant, const Stmt *first, const Stmt *end);
 void write_first_clause(Writer *writer);
 void write_functions(Writer *writer);                /* functions.c */
 void write_tables(Writer *writer, const Plan *plan); /* tables.c */

@@ -128,6 +128,11 @@ static void run_tasks(void *context, long window, Range tasks, int part)
     tuned(call->code->AT(range))(call->slots, &job);
 }
 
+static bool owners_pay(const Call *call)
+{
+    return parts_for(LONG_MAX) > 1 && (settings.policy != POLICY_AUTO || !call->plan->schedule.is_futile);
+}
+
 bool run_scheduled(Call *call)
 {
     ScheduleKind kind = call->plan ? call->plan->schedule.kind : SCHEDULE_RANGES;
@@ -136,8 +141,7 @@ bool run_scheduled(Call *call)
     if (kind == SCHEDULE_LEVELS)
         levels_run(call, levels_parts(call), run_tasks, call);
     return kind == SCHEDULE_LEVELS ||
-           (kind == SCHEDULE_OWNERS && parts_for(LONG_MAX) > 1 ? run_by_owners(call)
-                                                               : run_by_ranges(call, kind));
+           (kind == SCHEDULE_OWNERS && owners_pay(call) ? run_by_owners(call) : run_by_ranges(call, kind));
 }
 
 /* Leaves the variables in `call->slots` as the original would have. */

@@ -7,7 +7,7 @@ typedef struct {
     int sum_count, slots[MAX_SUMS];
     long capacity, spare; /* terms of one sum in all blocks, and in the largest */
     double *terms;        /* for each sum: every block's, then a spare place for each owner */
-    void **ends;          /* of each block's terms, for each sum */
+    Range *places;        /* of each block's terms, for each sum */
 } Owners;
 
 /* A block that several owners run gives its terms from the first of them. */
@@ -47,25 +47,48 @@ static void run_owner(void *context, int owner)
         owned[group] =
             (__splift_extent){group_base(call, group) + range.begin, group_base(call, group) + range.end - 1};
     }
-    for (long block = first_block(call); block < blocks_before_end(&call->plan->survey); block++) {
+    for (long block = first_block(call), last_kept = -2; block < blocks_before_end(&call->plan->survey);
+         block++) {
         Share share = share_of_block(call, owner, block);
         if (share == SHARE_NONE)
             continue;
         bool keeps_terms = owners->sum_count && is_first_owner(call, owner, block);
         Job job = job_for_blocks(call, block, block + 1, state);
         job.AT(spans) = owned;
-        for (int s = 0; s < owners->sum_count; s++)
-            job.AT(terms)[s] = terms_of(
-                owners, s, keeps_terms ? first_term(call, block) : owners->capacity + owner * owners->spare);
+        Range *places = owners->places + block * owners->sum_count;
+        for (int s = 0; s < owners->sum_count; s++) {
+            job.AT(terms)[s] = !keeps_terms ? terms_of(owners, s, owners->capacity + owner * owners->spare)
+                               : last_kept == block - 1 ? (void *)places[s - owners->sum_count].end
+                                                        : terms_of(owners, s, first_term(call, block));
+            if (keeps_terms)
+                places[s].begin = (long)job.AT(terms)[s];
+        }
         (share == SHARE_ALL ? tuned(call->code->AT(range)) : call->code->AT(filtered))(call->slots, &job);
         for (int s = 0; keeps_terms && s < owners->sum_count; s++)
-            owners->ends[block * owners->sum_count + s] = job.AT(terms)[s];
+            places[s].end = (long)job.AT(terms)[s];
+        last_kept = keeps_terms ? block : last_kept;
+    }
+}
+
+/* An owner's consecutive blocks have their terms in one run. */
+static void add_terms(const Owners *owners, int sum)
+{
+    Call *call = owners->call;
+    Range run = {0};
+    for (long block = 0, end = blocks_before_end(&call->plan->survey); block <= end; block++) {
+        Range place = block < end ? owners->places[block * owners->sum_count + sum] : (Range){0};
+        if (place.begin != run.end) {
+            sum_add(call->code, owners->slots[sum], &call->slots[owners->slots[sum]], (void *)run.begin,
+                    (void *)run.end);
+            run.begin = place.begin;
+        }
+        run.end = place.end;
     }
 }
 
 bool run_by_owners(Call *call)
 {
-    static Buffer terms, ends;
+    static Buffer terms, places;
     const Survey *survey = &call->plan->survey;
     int owner_count = call->plan->schedule.owner_count;
     Owners owners = {.call = call};
@@ -76,15 +99,13 @@ bool run_by_owners(Call *call)
         owners.terms = buffer_reserve(
             &terms,
             (size_t)(owners.sum_count * (owners.capacity + owners.spare * owner_count)) * sizeof(double));
-        owners.ends =
-            buffer_reserve(&ends, (size_t)(survey->block_count * owners.sum_count) * sizeof(void *));
-        if (!owners.terms || !owners.ends)
+        owners.places =
+            buffer_reserve(&places, (size_t)(survey->block_count * owners.sum_count) * sizeof(Range));
+        if (!owners.terms || !owners.places)
             return false;
     }
     team_run(owner_count, run_owner, &owners);
     for (int s = 0; s < owners.sum_count; s++)
-        for (long block = 0; block < blocks_before_end(survey); block++)
-            sum_add(call->code, owners.slots[s], &call->slots[owners.slots[s]],
-                    terms_of(&owners, s, first_term(call, block)), owners.ends[block * owners.sum_count + s]);
+        add_terms(&owners, s);
     return true;
 }

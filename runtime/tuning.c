@@ -112,7 +112,8 @@ Way choose_way(Call *call)
     Way last = call->plan->product && modes_are_default() ? WAY_PACKED : WAY_SCHEDULED, best = last;
     if (settings.policy != POLICY_AUTO)
         return last;
-    if (call->plan->schedule.is_futile || (last == WAY_PACKED && !tuning->samples[WAY_SCHEDULED])) {
+    if ((call->plan->schedule.is_futile && call->code->AT(product)) ||
+        (last == WAY_PACKED && !tuning->samples[WAY_SCHEDULED])) {
         tuning->best[WAY_SCHEDULED] = 2 * tuning->best[WAY_ORIGINAL];
         tuning->samples[WAY_SCHEDULED] = SAMPLES;
         tuning->owed[WAY_SCHEDULED] = 0;

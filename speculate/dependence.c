@@ -234,6 +234,26 @@ static void mark_plain_scatter(Kernel *kernel)
     g_ptr_array_add(kernel->accesses, target);
 }
 
+static const Expr *offset_of(const Access *access)
+{
+    bool is_plain = access->base && access->flags & __splift_surveyed && !access->steers &&
+                    !access->is_guarded && access->address->op == OP_ADD &&
+                    access->address->arg[0] == access->base;
+    return is_plain ? access->address->arg[1] : NULL;
+}
+
+static void find_leaders(Kernel *kernel)
+{
+    if (kernel->traits & (__splift_nested | __splift_surveys_in_order) ||
+        g_hash_table_size(kernel->survey.conditions))
+        return;
+    FOR_ITEMS (Access, access, kernel->accesses)
+        FOR_ITEMS (const Access, other, kernel->accesses)
+            if (offset_of(access) && offset_of(other) && !access->leader && other->number < access->number &&
+                expr_equal(offset_of(access), offset_of(other)))
+                access->leader = other;
+}
+
 static bool decides_on_data(const Kernel *kernel)
 {
     FOR_ITEMS (const Stmt, stmt, kernel->statements)
@@ -316,5 +336,8 @@ bool derive_obligations(Kernel *kernel, const Operand *matrix)
     }
     for (guint i = 0; i < kernel->accesses->len; i++)
         ((Access *)kernel->accesses->pdata[i])->number = (int)i;
+    if (kernel->is_surveyed)
+        find_leaders(kernel);
+    kernel->sieve = find_sieve(kernel);
     return !kernel->refusal;
 }

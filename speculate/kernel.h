@@ -7,17 +7,20 @@
 
 /* All the loads and stores of one address. In a closed form, a variable means its value on entry to the first
    iteration, and Kernel.iteration counts iterations. */
-typedef struct {
+typedef struct Access Access;
+
+struct Access {
     Expr *address; /* closed */
     Expr *base;    /* the invariant pointer that it starts from, or null if it roams */
     Type type;
     unsigned flags; /* as in runtime/splift.h */
     int group, number;
-    bool steers;     /* the survey's course depends on what it loads */
-    bool is_guarded; /* the survey stops short of loading what this has yet to store */
+    bool steers;          /* the survey's course depends on what it loads */
+    bool is_guarded;      /* the survey stops short of loading what this has yet to store */
+    const Access *leader; /* goes as far from its base in every iteration, so that one survey serves both */
     const char *name;
     Span where;
-} Access;
+};
 
 typedef struct {
     Access *access;
@@ -109,6 +112,7 @@ struct Kernel {
     Stmt *core_first, *core_last; /* of a product: the loops that the packed kernel stands for */
     Stmt *accumulation;           /* one of its statements */
     Sweep *sweep;                 /* if set, it stands for `start` and `finish` */
+    Stmt *sieve;                  /* the branch that all its work is under, if it is worth testing apart */
     Expr *beats, *key;            /* of a search; `key` only if a NaN would be taken */
     Dense *dense;                 /* if set, it has no accesses, slices or schedule */
     Steps *steps;                 /* its formula, if a back end is wanted and it has one */
@@ -138,6 +142,10 @@ Scalar *scalar_of(Kernel *kernel, Var *var);
 bool classify_scalars(Kernel *kernel);
 bool may_be_edited(const Kernel *kernel);
 bool can_be_named(const Function *function, const Stmt *at, const Var *var);
+
+/* sieve.c */
+Stmt *find_sieve(Kernel *kernel);
+bool passes_sieve(const Kernel *kernel, const Scalar *scalar); /* from the test to the work */
 
 /* search.c */
 bool find_search(Kernel *kernel, const GPtrArray *carried);

@@ -22,6 +22,7 @@ speculate_sources = files(
   'scalars.c',
   'search.c',
   'shape.c',
+  'sieve.c',
   'slice.c',
   'steps.c',
   'summary.c',
