@@ -142,7 +142,9 @@ static GPtrArray *second_command(const Wrapper *wrapper, GHashTable *edited, con
         else
             argument_add(words, argument);
     }
-    WORDS_ADD(words, wrapper->spares_original ? NULL : "-w");
+    /* The inserted text would give these two, which the check of the original's syntax finds as well. */
+    WORDS_ADD(words, "-Wno-declaration-after-statement", "-Wno-misleading-indentation",
+              wrapper->spares_original ? NULL : "-w");
     /* clang would expand `linux` and `unix` once more. */
     WORDS_ADD(words, only ? "-undef" : NULL);
     if (!wrapper->command->stage)

@@ -6,6 +6,9 @@
 enum { HEAVIEST_LIGHT_BODY = 16 };
 enum { LARGEST_DIVISOR = 64 };
 
+/* In statements. Each loop looks at all of its function, and the work must stay linear. */
+enum { LARGEST_FUNCTION = 4000 };
+
 /* How a value changes from one iteration of the loop around to the next. */
 typedef enum { STEADY, COUNTED, LOOKED_UP } Change;
 
@@ -84,6 +87,11 @@ static Change change_of_length(const Kernel *kernel, Setting *setting)
         setting->has_grown = false;
         stmts_find(setting->outer->body, spread_change, setting);
     } while (setting->has_grown);
+    /* A counter that is set before the loop may serve other loops too. */
+    FOR_ITEMS (const Scalar, scalar, kernel->scalars)
+        if (scalar->role == SCALAR_INDUCTION &&
+            change_of(setting, expr_var(kernel->arena, scalar->var)) == COUNTED)
+            g_hash_table_remove(setting->changes, scalar->var);
     return change_of(setting, before_first_clause(kernel, kernel->trips));
 }
 
@@ -121,7 +129,7 @@ static bool is_other_work(Stmt *stmt, void *loop)
 bool may_repay(Kernel *kernel, const Idiom *idiom)
 {
     if (kernel->traits & __splift_nested || kernel->weight > HEAVIEST_LIGHT_BODY ||
-        has_expression(kernel, is_costly_math))
+        kernel->function->size > LARGEST_FUNCTION || has_expression(kernel, is_costly_math))
         return true;
     if (counts_remainder(kernel))
         return refuse(kernel, (Span){0}, "it is too short to gain anything");

@@ -17,6 +17,14 @@ void rows(int n, const int *first, const int *column, double *a, double *w, int 
         used += 2;
     }
 }
+void steps(int n, const int *column, double *a, double *w)
+{
+    for (int step = 0, k; step < 9; step++) {
+        for (k = 0; k < 4; k++) work();
+        k = 0;
+        while (k < n) w[column[k]] += a[k], k++; /* replace */
+    }
+}
 void set_up(int n, double *x, double *y)
 {
     for (int i = 0; i < n; i++) x[i] = y[i]; /* only fills or copies */
@@ -46,7 +54,7 @@ grep -n -o '/\* .* \*/' loops.c | tr -d ' */' | while IFS=: read -r line verdict
     has action "$verdict"
 done
 SPLIFT_LOG=log splift-cc --only VSCATTER -c loops.c
-has log '3 of 14 idioms'
+has log '3 of 15 idioms'
 
 cat >twins.c <<'END'
 void add(int n, double *x, double *y) { for (int i = 0; i < n; i++) x[i] += y[i]; }

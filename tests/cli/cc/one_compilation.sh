@@ -26,6 +26,7 @@ for compiler in cc clang-19; do
     has lifted __splift_run
     splift-cc $compiler -MMD -c product.c -o objects/product.o
     cmp objects/product.d expected.d
+    compiles_original 0 -O2 -Wall -c "$ROOT/corpus/apps/cg.c"
     compiles_original 1 -O2 -Werror -c product.c
     compiles_original 1 -O2 -fstack-usage -c product.c
     compiles_original 1 -O2 -Wconversion -DREAL=float -c product.c
