@@ -30,7 +30,7 @@ has err 'main.c: error: the analysis crashed'
 has out '2 idioms in 2 files'
 
 for misuse in '' frobnicate report 'report --format=xml product.c' 'report -j0 product.c' 'explain NONE' \
-    'report --only NONE product.c' 'report --profile absent product.c' 'report -p absent' 'report --offload product.c' \
+    'report --only NONE product.c' 'report --profile absent product.c' 'report -p absent' 'report --diff product.c' \
     'report --concepts absent product.c' 'rewrite --diff --in-place product.c' 'rewrite main.c product.c'; do
     exits 2 splift $misuse
     has err splift
