@@ -1,4 +1,5 @@
 /* Times each family of loops in steady state, side by side with its peers, and checks splift's bits. */
+#include "chart.h"
 #include "matrices.h"
 #include "peers.h"
 
@@ -8,8 +9,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-enum { SERIAL, LIFTED, OMP, FIRST_PEER, CONTENDERS = FIRST_PEER + 3, WARM_UP_CALLS = 80, ROUNDS = 5 };
+size_t runtime_memory(void) __asm__("__splift_memory_in_use");
+
+enum { SERIAL, LIFTED, OMP, FIRST_PEER, CONTENDERS = FIRST_PEER + 3, WARM_UP_CALLS = 80, ROUNDS = 4 };
 
 static const char *const family_names[] = {"gather", "scatter", "symmetric", "triplets", "solve", "CG"};
 static const Peer *const peers[CONTENDERS - FIRST_PEER] = {&rsb_peer,
@@ -26,7 +32,7 @@ typedef struct {
 } Case;
 
 typedef struct {
-    double log_serial, log_peer, worst_serial;
+    double log_serial, log_peer, worst_serial, most_memory;
     int count;
 } Mean;
 
@@ -39,14 +45,20 @@ static void call(const Case *c, int contender)
         peers[contender - FIRST_PEER]->run(c->handles[contender], c->family, c->A, c->x, c->y);
 }
 
-/* After a call that brings the contender's own data into the caches. */
+/* The best batch of calls, once the threads of the contender before have stopped spinning on the same cores
+   and this one's data are in the caches. */
 static double time_calls(const Case *c, int contender, int calls)
 {
-    call(c, contender);
-    double start = omp_get_wtime();
-    for (int i = 0; i < calls; i++)
+    static const double SETTLING = 15e-3, TIMING = 5e-3;
+    double best = INFINITY;
+    for (double end = omp_get_wtime() + SETTLING; omp_get_wtime() < end;)
         call(c, contender);
-    return (omp_get_wtime() - start) / calls;
+    for (double start = omp_get_wtime(), end = start + TIMING; start < end; start = omp_get_wtime()) {
+        for (int i = 0; i < calls; i++)
+            call(c, contender);
+        best = fmin(best, (omp_get_wtime() - start) / calls);
+    }
+    return best;
 }
 
 static bool has_same_bits(const Case *c, size_t bytes)
@@ -103,18 +115,52 @@ static void measure(const char *name, int family, const Matrix *A, Mean *mean)
     Case c = {family, A, x, y, {0}};
     if (!has_same_bits(&c, 4 * length * sizeof *y))
         g_error("%s on %s: the bits differ", family_names[family], name);
-    double best[CONTENDERS];
+    double best[CONTENDERS], memory = (double)runtime_memory() / (12.0 * A->first[A->rows] + 4.0 * A->rows);
     race_contenders(&c, best);
     double mkl = fmin(best[FIRST_PEER + 1], best[FIRST_PEER + 2]);
     double peer = fmin(fmin(best[SERIAL], best[OMP]), fmin(best[FIRST_PEER], mkl));
-    printf("%-10s %-20s %9.1f %6.2f %6.2f %6.2f %6.2f %7.2f %8.0f%%\n", family_names[family], name,
+    printf("%-10s %-20s %9.1f %6.2f %6.2f %6.2f %6.2f %7.2f %8.0f%% %6.2f\n", family_names[family], name,
            1e6 * best[SERIAL], best[SERIAL] / best[OMP], best[SERIAL] / best[FIRST_PEER], best[SERIAL] / mkl,
            best[SERIAL] / best[LIFTED], peer / best[LIFTED],
-           100.0 * (double)bytes * (family == CG ? CG_ITERATIONS : 1) / best[LIFTED] / read_rate(bytes));
+           100.0 * (double)bytes * (family == CG ? CG_ITERATIONS : 1) / best[LIFTED] / read_rate(bytes),
+           memory);
+    mean->most_memory = fmax(mean->most_memory, memory);
     mean->log_serial += log(best[SERIAL] / best[LIFTED]);
     mean->log_peer += log(peer / best[LIFTED]);
     mean->worst_serial =
         fmin(mean->count++ ? mean->worst_serial : (double)INFINITY, best[SERIAL] / best[LIFTED]);
+}
+
+/* In a process of its own, so that the runtime's memory is this case's alone. */
+static void measure_apart(const char *name, int family, const Matrix *A, Mean *mean)
+{
+    int status;
+    (void)fflush(stdout);
+    if (fork() == 0) {
+        measure(name, family, A, mean);
+        exit(0);
+    }
+    if (wait(&status) < 0 || status != 0)
+        exit(1);
+}
+
+static void summarise(const Mean *means, const char *chart)
+{
+    Bars bars[FAMILY_COUNT];
+    int count = 0;
+    for (const Mean *mean = means; mean < means + FAMILY_COUNT; mean++) {
+        if (!mean->count)
+            continue;
+        Bars *bar = &bars[count++];
+        *bar = (Bars){family_names[mean - means], exp(mean->log_serial / mean->count),
+                      exp((mean->log_serial - mean->log_peer) / mean->count)};
+        printf(
+            "mean %-10s %2d cases: %.2f x serial (worst %.2f), %.2f x the fastest peer; at most %.2f x the "
+            "matrix's memory\n",
+            bar->name, mean->count, bar->ours, mean->worst_serial, bar->ours / bar->peer, mean->most_memory);
+    }
+    if (chart && !chart_write(chart, bars, count))
+        g_error("%s cannot be written", chart);
 }
 
 static void measure_families(const char *name, Matrix *A, const char *families, Mean *means)
@@ -125,28 +171,29 @@ static void measure_families(const char *name, Matrix *A, const char *families, 
             (is_derived && A->rows != A->columns))
             continue;
         Matrix derived = is_derived ? matrix_lower(A, family == CG) : (Matrix){0};
-        measure(name, family, is_derived ? &derived : A, &means[family]);
+        measure_apart(name, family, is_derived ? &derived : A, &means[family]);
         matrix_free(&derived);
     }
     matrix_free(A);
-    (void)fflush(stdout);
 }
 
 int main(int argc, char **argv)
 {
-    char *families = "", *generated = "";
+    char *families = "", *generated = "", *chart = NULL;
     const GOptionEntry options[] = {
         {"families", 0, 0, G_OPTION_ARG_STRING, &families, "only those that match", "REGEX"},
         {"generated", 0, 0, G_OPTION_ARG_STRING, &generated, "only the generated matrices that match",
          "REGEX"},
+        {"chart", 0, 0, G_OPTION_ARG_FILENAME, &chart, "draw the means", "FILE.svg"},
         {0}};
     g_autoptr(GOptionContext) context = g_option_context_new("[FILE.mtx[.gz]...]");
     g_option_context_add_main_entries(context, options, NULL);
     if (!g_option_context_parse(context, &argc, &argv, NULL))
         return 2;
-    Mean means[FAMILY_COUNT] = {{0}};
-    printf("%-10s %-20s %9s %6s %6s %6s %6s %7s %9s\n", "family", "matrix", "serial us", "omp", "librsb",
-           "MKL", "splift", "/ peer", "bandwidth");
+    Mean *means =
+        mmap(NULL, FAMILY_COUNT * sizeof *means, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    printf("%-10s %-20s %9s %6s %6s %6s %6s %7s %9s %6s\n", "family", "matrix", "serial us", "omp", "librsb",
+           "MKL", "splift", "/ peer", "bandwidth", "memory");
     for (int i = 0; i < KIND_COUNT * SIZE_COUNT; i++) {
         g_autofree char *name =
             g_strdup_printf("%s, %s", kind_names[i % KIND_COUNT], size_names[i / KIND_COUNT]);
@@ -164,10 +211,6 @@ int main(int argc, char **argv)
         }
         measure_families(strtok(name, "."), &A, families, means);
     }
-    for (int f = 0; f < FAMILY_COUNT; f++)
-        if (means[f].count)
-            printf("mean %-10s %2d cases: %.2f x serial (worst %.2f), %.2f x the fastest peer\n",
-                   family_names[f], means[f].count, exp(means[f].log_serial / means[f].count),
-                   means[f].worst_serial, exp(means[f].log_peer / means[f].count));
+    summarise(means, chart);
     return 0;
 }

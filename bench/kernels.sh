@@ -8,7 +8,7 @@ cc -O2 -DLOOPS=plain_loops -c bench/loops.c -o $out/plain.o
 cc -O2 -DLOOPS=omp_loops -fopenmp -c bench/loops.c -o $out/omp.o
 build/splift cc -O2 -g -DLOOPS=lifted_loops -c bench/loops.c -o $out/lifted.o
 # shellcheck disable=SC2046,SC2086
-cc -O2 -march=native -fopenmp -Wall -Wextra -Werror bench/kernels.c bench/matrices.c bench/rsb.c \
+cc -O2 -march=native -fopenmp -Wall -Wextra -Werror bench/kernels.c bench/chart.c bench/matrices.c bench/rsb.c \
     $out/plain.o $out/omp.o $out/lifted.o build/runtime/libsplift.a -lgomp $mkl \
     $(pkg-config --cflags --libs glib-2.0 zlib) -lrsb -lm -o $out/kernels
 # Preloaded, as MKL's prefix may hold another library of that name.
