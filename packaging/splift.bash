@@ -12,7 +12,7 @@ _splift() {
     elif [[ $before == --format ]]; then
         choices='text json sarif html'
     elif [[ $word == -* && $command == cc ]]; then
-        choices='--concepts --only --profile --reassociate'
+        choices='--concepts --mpi --offload --only --profile --reassociate'
     elif [[ $word == -* ]]; then
         choices=$("$1" "$command" --help 2>/dev/null | grep -oE -- ' --[a-z][a-z-]+' | sort -u)
     elif [[ $before == --only || ($command == explain && $before != --concepts) ]]; then

@@ -357,15 +357,10 @@ static bool spread_picks(Inspector *inspector)
 
 static void release_inspector(Inspector *inspector)
 {
-    Buffer *const buffers[] = {&inspector->values,
-                               &inspector->sources,
-                               &inspector->targets,
-                               &inspector->lengths,
-                               &inspector->first,
-                               &inspector->columns,
-                               NULL};
-    for (Buffer *const *buffer = buffers; *buffer; buffer++)
-        buffer_release(*buffer);
+    Buffer *const buffers[] = {&inspector->values,  &inspector->sources, &inspector->targets,
+                               &inspector->lengths, &inspector->first,   &inspector->columns};
+    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
+        buffer_release(buffers[i]);
     memory_put(inspector->marks);
     memory_put((void *)inspector->sorted.first);
     memory_put((void *)inspector->sorted.columns);

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -40,6 +41,23 @@ static void start_mpi(void)
             setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){true}, sizeof(int));
 }
 
+/* After the program's own destructors, which may hold loops. */
+__attribute__((destructor(102))) static void close_ranks(void)
+{
+    if (world.host != getpid() || !remote_stop())
+        return;
+    world.host = 0;
+    dismiss_ranks(world.count);
+    MPI_Finalize();
+}
+
+/* MPI's threads would keep alive a program whose first thread has left by pthread_exit. */
+static void close_with_thread(void *unused)
+{
+    (void)unused;
+    close_ranks();
+}
+
 const void *__splift_open_ranks(void)
 {
     int rank;
@@ -57,14 +75,8 @@ const void *__splift_open_ranks(void)
         _exit(EXIT_SUCCESS);
     }
     world.host = getpid();
+    pthread_key_t key;
+    if (pthread_key_create(&key, close_with_thread) == 0)
+        pthread_setspecific(key, &world);
     return is_ready ? ranks_as_places(world.count) : NULL;
-}
-
-/* After the program's own destructors, which may hold loops. */
-__attribute__((destructor(102))) static void close_ranks(void)
-{
-    if (world.host != getpid() || !remote_stop())
-        return;
-    dismiss_ranks(world.count);
-    MPI_Finalize();
 }

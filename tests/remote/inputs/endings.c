@@ -30,6 +30,8 @@ static void end(const char *how, const char *self)
         raise(SIGKILL);
     if (strcmp(how, "thread") == 0 && pthread_create(&thread, NULL, end_program, NULL) == 0)
         pause();
+    if (strcmp(how, "leave") == 0)
+        pthread_exit(NULL);
     if (strcmp(how, "parent") == 0)
         exit(system(self));
 }

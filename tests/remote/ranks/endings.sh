@@ -5,7 +5,7 @@ build --mpi endings.c -pthread
 prints_expected on 3 ./lifted
 has out 'overflow 1, invalid 0'
 export OMPI_MCA_odls_base_sigkill_timeout=0
-for ending in exit:7 quick:7 crash:139 killed:137 thread:0; do
+for ending in exit:7 quick:7 crash:139 killed:137 thread:0 leave:0; do
     exits "${ending#*:}" on 3 ./lifted "${ending%:*}"
     [ "$(grep -c once out)" = 1 ]
 done

@@ -8,6 +8,8 @@ for changes in 0 3; do
     [ "$(counted MXFV inspections)" = $((changes + 1)) ]
 done
 ./plain >expected
+OMP_NUM_THREADS=2 prints_expected on 1 ./lifted
+
 sed -i 's/i % 997 == 0/0/' solver.h
 build --mpi resident.c -DN=60000
 ./plain >expected
