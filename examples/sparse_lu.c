@@ -1,6 +1,6 @@
 /* Factors a Matrix Market file, solves for a known answer, and prints the normwise backward error.
 
-       mpirun -n 4 sparse_lu --method left|right FILE.mtx */
+       mpirun -n 4 sparse_lu --method left|right FILE.mtx[.gz] */
 #include <getopt.h>
 #include <inttypes.h>
 #include <math.h>
@@ -120,7 +120,7 @@ int main(int argc, char **argv)
     if (!is_usage)
         run(argv[optind], is_right ? SPLIFT_LU_RIGHT : SPLIFT_LU_LEFT);
     else if (rank == 0)
-        fputs("Usage: sparse_lu [--method left|right] FILE.mtx\n", stderr);
+        fputs("Usage: sparse_lu [--method left|right] FILE.mtx[.gz]\n", stderr);
     MPI_Finalize();
     return is_usage ? 2 : 0;
 }

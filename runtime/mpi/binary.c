@@ -160,6 +160,8 @@ static splift_status create_draft(const char *path, int64_t size, Paths *paths)
     int descriptor = open(paths->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, facts.st_mode & 0777);
     if (descriptor < 0)
         return file_failure(path, errno);
+    if (exists)
+        fchmod(descriptor, facts.st_mode & 0777); /* undoes the umask, where the file system has modes */
     int error = posix_fallocate(descriptor, 0, size);
     close(descriptor);
     if (error)

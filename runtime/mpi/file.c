@@ -1,8 +1,6 @@
-/* Opens a file, and reads a matrix or a vector from it in whichever form it has. */
 #include "runtime/mpi/file.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,6 +8,11 @@
 splift_status file_failure(const char *path, int error)
 {
     return fail(SPLIFT_FILE_ERROR, "%s: %s", path, strerror(error));
+}
+
+splift_status file_has_changed(const File *file)
+{
+    return fail(SPLIFT_FILE_ERROR, "%s: it has changed while being read", file->path);
 }
 
 splift_status file_check(const File *file, int error)
@@ -22,8 +25,7 @@ splift_status file_check(const File *file, int error)
     return fail(SPLIFT_FILE_ERROR, "%s: %s", file->path, text);
 }
 
-/* Open MPI 4.1 overruns a buffer on a longer path, and waits for ever if only some ranks can open the file.
- */
+/* Open MPI 4.1 overruns a buffer on a longer path, and hangs if only some ranks can open the file. */
 static splift_status check_name(const File *file, const char *name, int mode)
 {
     enum { LONGEST_NAME = 230 };
@@ -45,6 +47,8 @@ splift_status file_open(File *file, const char *name, int mode)
 
 splift_status file_read(const File *file, int64_t offset, int64_t count, void *to, bool is_collective)
 {
+    if (file->gzip)
+        return gzip_read(file, offset, count, to);
     MPI_Status result;
     int got = 0;
     splift_status status = file_check(file, (is_collective ? MPI_File_read_at_all : MPI_File_read_at)(
@@ -52,8 +56,7 @@ splift_status file_read(const File *file, int64_t offset, int64_t count, void *t
     if (status || !count)
         return status;
     MPI_Get_count(&result, MPI_BYTE, &got);
-    return got == count ? SPLIFT_OK
-                        : fail(SPLIFT_FILE_ERROR, "%s: it has shrunk while being read", file->path);
+    return got == count ? SPLIFT_OK : file_has_changed(file);
 }
 
 /* MPI would wait for ever on a pipe. */
@@ -70,105 +73,23 @@ static splift_status look_at(File *file)
     return SPLIFT_OK;
 }
 
-typedef splift_status Reader(const File *file, Contents *contents);
-
-static splift_status choose_reader(const File *file, Reader **reader)
+splift_status file_open_to_read(File *file)
 {
-    static const struct {
-        const char *start, *problem;
-    } foreign[] = {{"\x1f\x8b", "compressed with gzip"},
-                   {"BZh", "compressed with bzip2"},
-                   {"\xfd\x37zXZ", "compressed with xz"},
-                   {"\x28\xb5\x2f\xfd", "compressed with zstd"},
-                   {"PK\3\4", "a zip archive"},
-                   {"\xff\xfe", "in UTF-16"},
-                   {"\xfe\xff", "in UTF-16"}};
-    char start[sizeof BINARY_MAGIC] = "";
-    splift_status status = file_read(file, 0, MIN(file->size, (int64_t)sizeof start - 1), start, false);
-    for (size_t i = 0; !status && i < sizeof foreign / sizeof *foreign; i++)
-        if (strncmp(start, foreign[i].start, strlen(foreign[i].start)) == 0)
-            return fail(SPLIFT_MALFORMED, "%s: it is %s, and must be plain text", file->path,
-                        foreign[i].problem);
-    *reader = strcmp(start, BINARY_MAGIC) == 0 ? binary_read : market_read;
-    return status;
-}
-
-static splift_status read_contents(const Ranks *ranks, const char *path, Contents *contents)
-{
-    File file = {ranks, path};
-    Reader *reader = NULL;
-    splift_status status = agree(ranks, look_at(&file));
-    status = status ? status : agree_on_values(ranks, "the file that they see", 1, &file.size);
-    if (status || (status = file_open(&file, path, MPI_MODE_RDONLY)))
-        return status;
-    status = agree(ranks, choose_reader(&file, &reader));
+    splift_status status = look_at(file);
+    status = agree(file->ranks, status ? status : gzip_open(file));
     status = status ? status
-                    : agree_on_values(ranks, "the file that they see", 1, &(int64_t){reader == binary_read});
-    status = status ? status : reader(&file, contents);
-    MPI_File_close(&file.handle);
+                    : agree_on_values(file->ranks, "the file that they see", 2,
+                                      (int64_t[]){file->size, file->gzip != NULL});
+    if (!status)
+        return file->gzip ? SPLIFT_OK : file_open(file, file->path, MPI_MODE_RDONLY);
+    gzip_close(file->gzip);
     return status;
 }
 
-typedef struct {
-    const Record *records;
-    int64_t before;
-} Stretch;
-
-static void read_records(const void *context, int64_t first, int count, Entry *entries)
+void file_close(File *file)
 {
-    const Stretch *stretch = context;
-    for (int64_t at = first; at < first + count; at++) {
-        Record record = stretch->records[at];
-        *entries++ = (Entry){record.row, record.column, stretch->before + at, record.value};
-    }
-}
-
-static Source source_of(const Ranks *ranks, const Contents *contents, Stretch *stretch)
-{
-    *stretch = (Stretch){contents->records, ranks_total_before(ranks, contents->count)};
-    return (Source){contents->height,      contents->width, contents->count,
-                    contents->arrangement, read_records,    stretch};
-}
-
-splift_status splift_matrix_read(MPI_Comm comm, const char *path, splift_distribution distribution,
-                                 splift_matrix **result)
-{
-    Ranks ranks = ranks_join(comm);
-    Contents contents = {0};
-    Stretch stretch;
-    splift_status status = read_contents(&ranks, path, &contents);
-    *result = NULL;
-    if (!status) {
-        Source source = source_of(&ranks, &contents, &stretch);
-        status = matrix_build(&ranks, &source, distribution, result);
-    }
-    memory_put(contents.records);
-    ranks_leave(&ranks);
-    return status;
-}
-
-static int owner_of_row(const void *layout, const Entry *entry)
-{
-    return splift_layout_owner(layout, entry->row);
-}
-
-splift_status splift_vector_read(const splift_layout *layout, const char *path, double *vector)
-{
-    Contents contents = {0};
-    Stretch stretch;
-    Lines lines = {layout->own};
-    splift_status status = read_contents(&layout->ranks, path, &contents);
-    if (!status && (contents.height != layout->length || contents.width != 1))
-        status = fail(SPLIFT_MALFORMED, "%s: it is %" PRId64 " x %" PRId64 ", and not one column of %" PRId64,
-                      path, contents.height, contents.width, layout->length);
-    if (!status) {
-        contents.arrangement = ENTRIES_NEED_SORTING;
-        Source source = source_of(&layout->ranks, &contents, &stretch);
-        status = assemble(&layout->ranks, &source, owner_of_row, layout, &lines);
-    }
-    for (int64_t i = 0; !status && i < lines.span.count; i++)
-        vector[i] = lines.starts[i] < lines.starts[i + 1] ? lines.values[lines.starts[i]] : 0;
-    lines_release(&lines);
-    memory_put(contents.records);
-    return status;
+    if (file->gzip)
+        gzip_close(file->gzip);
+    else
+        MPI_File_close(&file->handle);
 }

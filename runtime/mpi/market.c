@@ -4,12 +4,12 @@
 
 #include <inttypes.h>
 #include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-/* The format's own limit. Comments may be longer. */
-enum { MOST_LINE = 1024, MOST_WORDS = 6 };
+enum { MOST_WORDS = 6 };
 
 typedef enum { GENERAL, SYMMETRIC, SKEW } Symmetry;
 
@@ -17,7 +17,7 @@ typedef struct {
     int64_t height, width, entries;
     int64_t lines, end; /* of the header */
     Symmetry symmetry;
-    bool is_array, is_pattern;
+    bool has_banner, is_array, is_pattern;
 } Header;
 
 typedef struct {
@@ -131,13 +131,10 @@ static int find_word(const char *word, const char *const *choices)
 
 static splift_status parse_banner(Parser *parser, Line line)
 {
-    static const char BOM[] = "\xef\xbb\xbf";
     static const char *const banners[] = {"%%MatrixMarket", "%MatrixMarket", NULL};
     static const char *const formats[] = {"coordinate", "array", NULL};
     static const char *const fields[] = {"pattern", "real", "double", "integer", "unsigned-integer", NULL};
     static const char *const symmetries[] = {"general", "symmetric", "skew-symmetric", "hermitian", NULL};
-    if (line.length >= 3 && memcmp(line.text, BOM, 3) == 0)
-        line = (Line){line.text + 3, line.length - 3, line.end, line.is_too_long};
     Words banner;
     if (split(parser, line, &banner) || !banner.count || find_word(banner.words[0], banners) < 0)
         return MALFORMED(parser, "this is no Matrix Market file, which starts with %%%%MatrixMarket");
@@ -152,6 +149,7 @@ static splift_status parse_banner(Parser *parser, Line line)
     if (unknown)
         return MALFORMED(parser, "matrices of the kind \"%.40s\" are not supported", unknown);
     parser->header = (Header){.symmetry = symmetry > SKEW ? SYMMETRIC : (Symmetry)symmetry,
+                              .has_banner = true,
                               .is_array = format,
                               .is_pattern = !field};
     return SPLIFT_OK;
@@ -188,8 +186,11 @@ static splift_status parse_sizes(Parser *parser, Line line)
 
 static splift_status visit_header(Parser *parser, Line line)
 {
-    if (parser->line == 0)
-        return parse_banner(parser, line);
+    static const char BOM[] = "\xef\xbb\xbf";
+    if (parser->line == 0 && line.length >= 3 && memcmp(line.text, BOM, 3) == 0)
+        line = (Line){line.text + 3, line.length - 3, line.end, line.is_too_long};
+    if (!parser->header.has_banner)
+        return line.length ? parse_banner(parser, line) : SPLIFT_OK;
     return holds_data(line) && !parser->header.lines ? parse_sizes(parser, line) : SPLIFT_OK;
 }
 
@@ -202,7 +203,7 @@ static splift_status read_header(Parser *parser)
         status = visit_window(parser, first, MIN(first + STEP, file->size), false, visit_header);
     if (!status && !parser->header.lines)
         return fail(SPLIFT_MALFORMED, "%s: it %s", file->path,
-                    file->size ? "ends before the line of sizes" : "is empty");
+                    parser->header.has_banner ? "ends before the line of sizes" : "is empty");
     return status;
 }
 
@@ -215,16 +216,26 @@ static splift_status parse_index(const Parser *parser, const char *what, const c
     return SPLIFT_OK;
 }
 
-/* Fortran writes a D for the E. */
-static splift_status parse_value(const Parser *parser, char *word, double *value)
+/* Fortran writes a D or a Q for the E, and no letter at all before an exponent of three digits. */
+static const char *fortran_exponent(const char *word, const char *rest)
 {
-    char *end;
-    *value = strtod_l(word, &end, parser->locale);
-    if (end > word && (*end == 'D' || *end == 'd')) {
-        *end = 'E';
-        *value = strtod_l(word, &end, parser->locale);
+    if (rest == word || !*rest || strspn(word, "+-.0123456789") < (size_t)(rest - word))
+        return NULL;
+    if (strchr("DdQq", *rest))
+        return rest + 1;
+    return strchr("+-", *rest) && strchr(word, '.') && strlen(rest) == strlen("-100") ? rest : NULL;
+}
+
+static splift_status parse_value(const Parser *parser, const char *word, double *value)
+{
+    char *rest, respelled[MOST_LINE + 2];
+    *value = strtod_l(word, &rest, parser->locale);
+    const char *exponent = fortran_exponent(word, rest);
+    if (exponent) {
+        (void)snprintf(respelled, sizeof respelled, "%.*se%s", (int)(rest - word), word, exponent);
+        *value = strtod_l(respelled, &rest, parser->locale);
     }
-    return *end ? MALFORMED(parser, "the value \"%.40s\" is not a number", word) : SPLIFT_OK;
+    return *rest ? MALFORMED(parser, "the value \"%.40s\" is not a number", word) : SPLIFT_OK;
 }
 
 static Record place_in_array(const Header *header, int64_t entry)
@@ -273,7 +284,7 @@ static splift_status take_entry(Parser *parser, Line line)
     if (!holds_data(line))
         return SPLIFT_OK;
     if (parser->entry == parser->last_entry)
-        return fail(SPLIFT_FILE_ERROR, "%s: it has changed while being read", parser->file->path);
+        return file_has_changed(parser->file);
     splift_status status = parse_record(parser, line, &record);
     if (status)
         return status;
@@ -285,8 +296,7 @@ static splift_status take_entry(Parser *parser, Line line)
     return SPLIFT_OK;
 }
 
-/* A rank that has failed goes on reading nothing, so that the earliest fault of the file is the one reported.
- */
+/* A rank that has failed goes on reading nothing, so that the earliest fault is the one reported. */
 static splift_status visit_body(Parser *parser, Visitor *visit)
 {
     const Ranks *ranks = parser->file->ranks;
@@ -296,7 +306,7 @@ static splift_status visit_body(Parser *parser, Visitor *visit)
     splift_status status = SPLIFT_OK;
     for (int64_t done = 0; done <= length / ranks->size; done += WINDOW, first += WINDOW) {
         if (status || first >= end)
-            MPI_File_read_at_all(parser->file->handle, 0, parser->window, 0, MPI_BYTE, MPI_STATUS_IGNORE);
+            file_read(parser->file, 0, 0, parser->window, true);
         else
             status = visit_window(parser, first, MIN(first + WINDOW, end), true, visit);
     }
@@ -327,7 +337,7 @@ static splift_status read_body(Parser *parser)
 splift_status market_read(const File *file, Contents *contents)
 {
     const Ranks *ranks = file->ranks;
-    Parser parser = {file, .window = memory_get(MIN(file->size, WINDOW) + MOST_LINE + 2),
+    Parser parser = {file, .window = memory_get(MIN(file->size, WINDOW) + OVERLAP),
                      .locale = newlocale(LC_ALL_MASK, "C", NULL), .contents = contents};
     splift_status status = agree_on_memory(ranks, parser.window && parser.locale);
     status = status ? status : agree(ranks, ranks->rank == 0 ? read_header(&parser) : SPLIFT_OK);

@@ -7,6 +7,7 @@ mpi_sources = files(
   'exchange.c',
   'executor.c',
   'file.c',
+  'gzip.c',
   'index_set.c',
   'injective.c',
   'layout.c',
@@ -15,12 +16,13 @@ mpi_sources = files(
   'move.c',
   'partition.c',
   'ranks.c',
+  'read.c',
   'reduce.c',
   'schedule.c',
   'space.c',
 )
 mpi_sources += files('serve/host.c', 'serve/open.c', 'serve/server.c', 'serve/transfers.c', 'serve/work.c')
-mpi_dependencies = [mpi, libm]
+mpi_dependencies = [mpi, libm, dependency('zlib')]
 subdir('lu')
 
 libsplift_mpi = static_library('splift-mpi', mpi_sources, objects: lu_kernels, include_directories: root, c_args: runtime_args,

@@ -26,7 +26,7 @@ typedef enum {
     SPLIFT_SMALL_PIVOT /* the pivots do not suit the values */
 } splift_status;
 
-/* Local. One line about the last failure, the same on all ranks. */
+/* Local. One line about this thread's last failure, the same on all ranks. */
 const char *splift_message(void);
 
 typedef enum {
@@ -105,7 +105,8 @@ splift_status splift_matrix_from_rows(MPI_Comm comm, int64_t count, int64_t widt
                                       const int64_t *columns, const double *values,
                                       splift_distribution distribution, splift_matrix **result);
 
-/* Reads a Matrix Market file, as splift_matrix_from_entries would its entries, or the binary form. */
+/* Reads a Matrix Market file, as splift_matrix_from_entries would its entries, or the binary form. Either may
+   be compressed with gzip. */
 splift_status splift_matrix_read(MPI_Comm comm, const char *path, splift_distribution distribution,
                                  splift_matrix **result);
 

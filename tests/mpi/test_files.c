@@ -1,7 +1,10 @@
 #include "tests/mpi/sample.h"
 
 #include <glib/gstdio.h>
+#include <signal.h>
+#include <sys/resource.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #define BANNER "%%MatrixMarket matrix "
 #define GENERAL BANNER "coordinate real general\n"
@@ -44,6 +47,17 @@ static GString *get(void)
     return g_string_new_len(bytes, (gssize)length);
 }
 
+static void put_compressed(const GString *bytes)
+{
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (world_rank == 0) {
+        gzFile stream = gzopen(PATH, "wb1");
+        ck_assert_int_eq(gzwrite(stream, bytes->str, (unsigned)bytes->len), bytes->len);
+        ck_assert_int_eq(gzclose(stream), Z_OK);
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
 static void assert_reads_as(const Sample *sample, splift_distribution distribution)
 {
     splift_matrix *matrix;
@@ -71,6 +85,8 @@ static const struct {
      "2.5D-1\r\n"
      "%\r\n\r\n+3 03 +.5d1 % last\r\n\r\n\x1a",
      {0.25, 9, 9, 9, 9, 9, 9, 9, 5}},
+    {"\xef\xbb\xbf\n \n" GENERAL "3 3 3\n1 1 0.1-100\n2 2 -.5+101\n3 3 1Q+1",
+     {0.1e-100, 9, 9, 9, -.5e101, 9, 9, 9, 10}},
     {BANNER "coordinate integer general\r3 3 2\r1 1 4\r2 3 7\r", {4, 9, 9, 9, 9, 7, 9, 9, 9}},
     {BANNER "coordinate real symmetric\n3 3 3\n1 1 2\n3 1 4\n2 3 5\n", {2, 9, 4, 9, 9, 5, 4, 5, 9}},
     {BANNER "coordinate real skew-symmetric\n3 3 1\n2 1 4\n", {9, -4, 9, 4, 9, 9, 9, 9, 9}},
@@ -89,15 +105,20 @@ START_TEST(files_as_people_have_them_are_read)
         values[count] = accepted[_i].elements[k];
         starts[k / 3 + 1] = count += values[count] != 9;
     }
-    put(accepted[_i].text, -1);
-    assert_reads_as(&(Sample){3, 3, starts, columns, values}, MRD);
+    Sample sample = {3, 3, starts, columns, values};
+    g_autoptr(GString) text = g_string_new(accepted[_i].text);
+    put(text->str, -1);
+    assert_reads_as(&sample, MRD);
+    put_compressed(text);
+    assert_reads_as(&sample, MRD);
 }
 END_TEST
 
 static const char *const refused[][2] = {
     {"", ": it is empty"},
     {"3 3 1\n1 1 1\n", ":1: this is no Matrix Market file"},
-    {"\x1f\x8b\x08", "gzip"},
+    {"\x1f\x8b\x08", "its gzip stream is truncated"},
+    {"BZh9", "compressed with bzip2"},
     {"\xff\xfe%", "UTF-16"},
     {BANNER "coordinate real\n", ":1: expected \"%%MatrixMarket matrix FORMAT"},
     {BANNER "coordinate complex general\n1 1 1\n1 1 1 0\n", "\"complex\" are not supported"},
@@ -115,6 +136,8 @@ static const char *const refused[][2] = {
     {GENERAL "3 3 3\r\n1 1 1\r\n\r\n1 1 1\r\n1 4 1\r\n", ":6: the column \"4\""},
     {GENERAL "3 3 1\n1.5 1 1\n", ":3: the row \"1.5\""},
     {GENERAL "3 3 1\n1 1 1,5\n", ":3: the value \"1,5\" is not a number"},
+    {GENERAL "3 3 1\n1 1 1.0-2", ":3: the value"},
+    {GENERAL "3 3 1\n1 1 1e1D1", ":3: the value"},
     {GENERAL "3 3 1\n1 1 1e-", ":3: the value"},
     {GENERAL "3 3 1\n1\xa0"
              "1 1\n",
@@ -165,6 +188,8 @@ START_TEST(a_large_file_is_read_in_pieces)
     g_string_append_printf(text, "%%%s\n", filler);
     put(text->str, -1);
     assert_reads_as(&sample, (splift_distribution){SPLIFT_BCS});
+    put_compressed(text);
+    assert_reads_as(&sample, MRD);
     put(text->str, (gssize)text->len / 2);
     assert_refused(PATH, SPLIFT_MALFORMED, "truncated");
     put(g_string_append(text, filler)->str, -1);
@@ -197,8 +222,10 @@ static GString *write_binary(const Sample *sample, splift_distribution distribut
 START_TEST(the_binary_form_is_the_same_from_any_ranks)
 {
     Sample sample = sample_new((SampleKind)_i, _i == SAMPLE_SKEWED ? 0 : _i ? 50 : 9000, 70, 8, 12);
-    g_string_free(write_binary(&sample, (splift_distribution){(splift_scheme)_i}), true);
+    g_autoptr(GString) bytes = write_binary(&sample, (splift_distribution){(splift_scheme)_i});
     assert_reads_as(&sample, (splift_distribution){SPLIFT_BRS, 1});
+    put_compressed(bytes);
+    assert_reads_as(&sample, MRD);
     sample_free(&sample);
 }
 END_TEST
@@ -221,6 +248,48 @@ START_TEST(a_damaged_binary_file_gives_one_error)
         assert_refused(PATH, SPLIFT_MALFORMED, at == VERSION ? "version 3" : ": it is ");
         bytes->str[at] ^= 2;
     }
+    sample_free(&sample);
+}
+END_TEST
+
+START_TEST(so_does_a_damaged_or_foreign_archive)
+{
+    enum { TRAILER = 8, TAR_BLOCK = 512, TAR_MARK = 257 };
+    g_autoptr(GString) text = g_string_new(GENERAL "1 1 1\n1 1 1\n");
+    put_compressed(text);
+    g_autoptr(GString) bytes = get();
+    put(bytes->str, (gssize)bytes->len - 1);
+    assert_refused(PATH, SPLIFT_MALFORMED, "gzip stream is truncated");
+    bytes->str[bytes->len - TRAILER] ^= 1;
+    put(bytes->str, (gssize)bytes->len);
+    assert_refused(PATH, SPLIFT_MALFORMED, "gzip stream is damaged");
+    char block[TAR_BLOCK] = "a.mtx";
+    g_strlcpy(block + TAR_MARK, "ustar", TAR_BLOCK - TAR_MARK);
+    put_compressed(g_string_prepend_len(text, block, TAR_BLOCK));
+    assert_refused(PATH, SPLIFT_MALFORMED, "a tar archive");
+}
+END_TEST
+
+/* A limit on the size of files stands in for a full disk. */
+START_TEST(an_old_file_outlives_a_failed_write_and_passes_on_its_mode)
+{
+    Sample sample = sample_new(SAMPLE_UNIFORM, 200, 200, 3, 15);
+    splift_matrix *matrix;
+    struct rlimit usual;
+    GStatBuf facts;
+    ck_assert_ok(sample_distribute(&sample, MRD, &matrix));
+    put("old", -1);
+    ck_assert(chmod(PATH, 0666) == 0 && getrlimit(RLIMIT_FSIZE, &usual) == 0);
+    ck_assert(signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, usual.rlim_max});
+    splift_status status = splift_matrix_write(matrix, PATH);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    ck_assert_fails(status, SPLIFT_FILE_ERROR, "too large");
+    g_autoptr(GString) bytes = get();
+    ck_assert_str_eq(bytes->str, "old");
+    ck_assert_ok(splift_matrix_write(matrix, PATH));
+    ck_assert(g_stat(PATH, &facts) == 0 && (facts.st_mode & 0777) == 0666);
+    splift_matrix_free(matrix);
     sample_free(&sample);
 }
 END_TEST
@@ -255,6 +324,8 @@ int main(void)
     tcase_add_test(tests, a_large_file_is_read_in_pieces);
     tcase_add_loop_test(tests, the_binary_form_is_the_same_from_any_ranks, 0, SAMPLE_KINDS);
     tcase_add_test(tests, a_damaged_binary_file_gives_one_error);
+    tcase_add_test(tests, so_does_a_damaged_or_foreign_archive);
+    tcase_add_test(tests, an_old_file_outlives_a_failed_write_and_passes_on_its_mode);
     tcase_add_loop_test(tests, vectors_are_read_and_written, 0, 2);
     return run_on_ranks("files", tests);
 }
