@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static char message[PATH_MAX + 256];
+static _Thread_local char message[PATH_MAX + 256];
 
 /* A static link leaves out the constructor of libsplift unless the program has a replaced loop. */
 __attribute__((constructor(102))) static void read_settings(void)

@@ -66,7 +66,7 @@ splift_status splift_lu_factor(const splift_matrix *matrix, const splift_lu_opti
                                splift_lu **result);
 
 /* Local, as are all calls on the result, and needs no MPI_Init. Column j has the entries from starts[j] up to
-   starts[j + 1], in any order. Repeated ones are added. */
+   starts[j + 1], in any order. Repeated ones are added. Threads may each work on factors of their own. */
 splift_status splift_lu_factor_columns(int order, const int *starts, const int *rows, const double *values,
                                        const splift_lu_options *options, splift_lu **result);
 
@@ -75,13 +75,14 @@ splift_status splift_lu_factor_columns(int order, const int *starts, const int *
 splift_status splift_lu_refactor(splift_lu *lu, const double *values);
 
 /* A x = b, and A' x = b. Both vectors have the layout of the matrix's rows, and may be one array. Factors
-   that have grown get iterative refinement. If that does not converge, x comes with SPLIFT_SMALL_PIVOT. */
+   that have grown get iterative refinement. If that does not converge, x comes with SPLIFT_SMALL_PIVOT, and
+   if it is not finite, with SPLIFT_INVALID. */
 splift_status splift_lu_solve(splift_lu *lu, const double *b, double *x);
 splift_status splift_lu_solve_transposed(splift_lu *lu, const double *b, double *x);
 
 void splift_lu_free(splift_lu *lu);
 
-/* Local. The column of A that the last factorisation or refactorisation failed in, or -1. */
+/* Local. The column of A that this thread's last factorisation or refactorisation failed in, or -1. */
 int64_t splift_lu_failed_column(void);
 
 typedef struct {

@@ -3,6 +3,8 @@
 #include "tests/lu/systems.h"
 #include "tests/run_suite.h"
 
+#include <pthread.h>
+
 static const splift_lu_options VARIANTS[] = {
     {SPLIFT_LU_LEFT, SPLIFT_LU_NATURAL, 0.1},
     {SPLIFT_LU_LEFT, SPLIFT_LU_DEFAULT_ORDER, 1},
@@ -158,6 +160,71 @@ START_TEST(growth_does_not_spoil_the_solution)
 }
 END_TEST
 
+/* Growth, pivots and residuals are judged by the new rows, whatever their units. */
+START_TEST(new_values_may_have_any_scale)
+{
+    System *A = system_of(_i % 2 ? SWELLING : GRID, MOST_ORDER);
+    double b[MOST_ORDER], x[MOST_ORDER];
+    splift_lu *lu;
+    ck_assert_ok(factor_alone(A, (splift_lu_options){.ordering = SPLIFT_LU_NATURAL}, &lu));
+    int exponents[][2] = {{60, 60}, {-90, -90}, {40, -40}}, *by_parity = exponents[_i / 2];
+    fill_vector(A->n, b);
+    for (int i = 0; i < A->n; i++)
+        b[i] = ldexp(b[i], by_parity[i % 2]);
+    for (int entry = 0; entry < A->starts[A->n]; entry++)
+        A->values[entry] = ldexp(A->values[entry], by_parity[A->rows[entry] % 2]);
+    ck_assert_ok(splift_lu_refactor(lu, A->values));
+    ck_assert_ok(splift_lu_solve(lu, b, x));
+    ck_assert_double_lt(backward_error(A, false, b, x), 1e-14);
+    splift_lu_free(lu);
+}
+END_TEST
+
+/* Above the diagonal of a triangular matrix, it would reach no pivot. */
+START_TEST(a_new_value_must_be_finite)
+{
+    System *A = system_from(3, (double[]){1, 0, 2, 0, 1, 0, 0, 0, 1});
+    splift_lu *lu;
+    ck_assert_ok(factor_alone(A, VARIANTS[_i], &lu));
+    A->values[A->starts[2]] = _i % 2 ? NAN : INFINITY;
+    ck_assert_fails(splift_lu_refactor(lu, A->values), SPLIFT_INVALID, "in column 2");
+    splift_lu_free(lu);
+}
+END_TEST
+
+START_TEST(a_solution_that_is_not_finite_says_so)
+{
+    double x[2];
+    splift_lu *lu;
+    ck_assert_ok(factor_alone(system_from(2, (double[]){1, 0, 0, 1e-200}), VARIANTS[_i], &lu));
+    ck_assert_fails(splift_lu_solve(lu, (double[]){1, 1e200}, x), SPLIFT_INVALID, "element 1");
+    ck_assert_fails(splift_lu_solve_transposed(lu, (double[]){NAN, 1}, x), SPLIFT_INVALID, "element 0");
+    ck_assert_ok(splift_lu_solve(lu, (double[]){3, 1e-200}, x));
+    ck_assert(x[0] == 3 && x[1] == 1);
+    splift_lu_free(lu);
+}
+END_TEST
+
+static void *fail_in_first_column(void *status)
+{
+    splift_lu *lu;
+    *(splift_status *)status = splift_lu_factor_columns(1, (int[]){0, 1}, &(int){0}, &(double){0}, NULL, &lu);
+    return NULL;
+}
+
+START_TEST(each_thread_has_its_own_failure)
+{
+    splift_lu *lu;
+    splift_status status;
+    pthread_t thread;
+    ck_assert_int_eq(factor_alone(system_from(2, (double[]){1, 0, 1, 0}), VARIANTS[0], &lu), SPLIFT_SINGULAR);
+    ck_assert_int_eq(pthread_create(&thread, NULL, fail_in_first_column, &status), 0);
+    pthread_join(thread, NULL);
+    ck_assert_fails(status, SPLIFT_SINGULAR, "column 1");
+    ck_assert_int_eq(splift_lu_failed_column(), 1);
+}
+END_TEST
+
 /* Wilkinson's matrix nearly doubles its last column at every step, whatever the threshold. */
 START_TEST(a_hopeless_solve_says_so)
 {
@@ -269,6 +336,8 @@ START_TEST(bad_arguments_are_named)
     static const int starts[] = {0, 1, 2}, rows[] = {0, 1};
     splift_lu_options usual = {0};
     assert_refused(-1, starts, rows, usual, "negative");
+    assert_refused(2, NULL, rows, usual, "null");
+    assert_refused(2, starts, NULL, usual, "null");
     assert_refused(2, (int[]){1, 2, 3}, rows, usual, "starts at 1");
     assert_refused(2, (int[]){0, 2, 1}, rows, usual, "column 1 ends");
     assert_refused(2, starts, (int[]){0, 2}, usual, "column 1 has row 2");
@@ -290,6 +359,10 @@ int main(void)
     tcase_add_loop_test(tests, wide_levels_give_the_same_bits, 0, 2);
     tcase_add_test(tests, the_dense_remainder_may_take_threads);
     tcase_add_loop_test(tests, growth_does_not_spoil_the_solution, 0, 2);
+    tcase_add_loop_test(tests, new_values_may_have_any_scale, 0, 6);
+    tcase_add_loop_test(tests, a_new_value_must_be_finite, 0, variants);
+    tcase_add_loop_test(tests, a_solution_that_is_not_finite_says_so, 0, variants);
+    tcase_add_test(tests, each_thread_has_its_own_failure);
     tcase_add_test(tests, a_hopeless_solve_says_so);
     tcase_add_test(tests, fill_is_that_of_the_elimination);
     tcase_add_test(tests, orders_avoid_the_fill_of_an_arrow);

@@ -204,11 +204,14 @@ static inline splift_status lu_agree_on_memory(const splift_lu *lu, bool has_mem
 splift_status gather_pattern(splift_lu *lu, const splift_matrix *matrix, Heap *heap, Columns *whole)
     PRIVATE(sparse_gather_pattern);
 const double *gather_values(const splift_lu *lu, const double *own) PRIVATE(sparse_gather_values);
-splift_status weigh_rows(int n, const Columns *whole, const double *values, double *weights)
-    PRIVATE(sparse_weigh_rows);
 /* Takes the weights out of `work`, where they are by A's rows until the order is known. */
 splift_status arrange(splift_lu *lu, const Columns *whole) PRIVATE(sparse_arrange);
 void load_outside(splift_lu *lu, const double *values) PRIVATE(sparse_load_outside);
+
+/* weights.c. The first is local, and takes zeros. */
+splift_status weigh_rows(int n, const Columns *whole, const double *values, double *weights)
+    PRIVATE(sparse_weigh_rows);
+splift_status weigh_rows_anew(splift_lu *lu, const double *values) PRIVATE(sparse_weigh_rows_anew);
 
 /* order.c, or no_order.c. Local: sets row_at, column_at and blocks, and guesses the entries of L. */
 extern const bool HAS_ORDERINGS PRIVATE(sparse_HAS_ORDERINGS);

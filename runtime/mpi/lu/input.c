@@ -1,10 +1,8 @@
 /* Brings A into the form that the factorisations read: whole on every rank, by columns, in their order. */
 #include "runtime/mpi/lu/factors.h"
 
-#include <float.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <math.h>
 
 typedef struct {
     int row, column;
@@ -82,24 +80,6 @@ const double *gather_values(const splift_lu *lu, const double *own)
     MPI_Allgatherv(own, spread->counts[lu->ranks.rank], MPI_DOUBLE, spread->gathered, spread->counts,
                    spread->offsets, MPI_DOUBLE, lu->ranks.comm);
     return spread->gathered;
-}
-
-/* `weights` starts as zeros. */
-splift_status weigh_rows(int n, const Columns *whole, const double *values, double *weights)
-{
-    for (int entry = 0; entry < whole->first[n]; entry++) {
-        double size = fabs(values[source_of(whole, entry)]), *largest = &weights[whole->rows[entry]];
-        *largest = MAX(*largest, size);
-        if (size <= DBL_MAX)
-            continue;
-        int column = 0;
-        while (whole->first[column + 1] <= entry)
-            column++;
-        return fail_in_column(SPLIFT_INVALID, column);
-    }
-    for (int row = 0; row < n; row++)
-        weights[row] = 1 / MAX(weights[row], DBL_MIN);
-    return SPLIFT_OK;
 }
 
 /* The two parts share their arrays: those outside fill them from the end, and are then turned round. */

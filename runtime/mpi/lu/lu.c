@@ -6,7 +6,7 @@
 
 static const double LEFT_THRESHOLD = 0.001, RIGHT_THRESHOLD = 0.1, DENSE_FRACTION = 0.3;
 
-static int64_t failed_column = -1;
+static _Thread_local int64_t failed_column = -1;
 
 int64_t splift_lu_failed_column(void)
 {
@@ -15,7 +15,7 @@ int64_t splift_lu_failed_column(void)
 
 splift_status fail_in_column(splift_status status, int column_of_a)
 {
-    static const char *const causes[] = {[SPLIFT_INVALID] = "a value is infinite or not a number",
+    static const char *const causes[] = {[SPLIFT_INVALID] = "a value is infinite, not a number, or overflows",
                                          [SPLIFT_NO_MEMORY] = "a rank has run out of memory for the factors",
                                          [SPLIFT_SINGULAR] = "the matrix is singular: there is no pivot",
                                          [SPLIFT_SMALL_PIVOT] =
@@ -165,16 +165,20 @@ splift_status splift_lu_factor(const splift_matrix *matrix, const splift_lu_opti
     return hand_over(&lu, status, result);
 }
 
-static splift_status check_columns(int n, const int *starts, const int *rows)
+static splift_status check_columns(int n, const int *starts, const int *rows, const double *values)
 {
     splift_status status = check_count(n);
     if (status)
         return status;
+    if (!starts)
+        return fail(SPLIFT_INVALID, "the starts of the columns are null");
     if (starts[0] != 0)
         return fail(SPLIFT_INVALID, "the first column starts at %d, and not at 0", starts[0]);
     for (int j = 0; j < n; j++)
         if (starts[j + 1] < starts[j])
             return fail(SPLIFT_INVALID, "column %d ends before it starts", j);
+    if (starts[n] && !(rows && values))
+        return fail(SPLIFT_INVALID, "the rows or the values are null");
     bool strays = false;
     for (int entry = 0; entry < starts[n]; entry++)
         strays |= (unsigned)rows[entry] >= (unsigned)n;
@@ -194,7 +198,7 @@ splift_status splift_lu_factor_columns(int order, const int *starts, const int *
                     .options = options ? *options : (splift_lu_options){0}, .n = order};
     failed_column = -1;
     splift_status status = settle_options(&lu.options);
-    if (!status && !(status = check_columns(order, starts, rows)))
+    if (!status && !(status = check_columns(order, starts, rows, values)))
         status = factor_whole(&lu, &(Columns){starts, rows}, values);
     return hand_over(&lu, status, result);
 }
@@ -203,7 +207,8 @@ splift_status splift_lu_refactor(splift_lu *lu, const double *values)
 {
     failed_column = -1;
     values = gather_values(lu, values);
-    splift_status status = refactor(lu, values);
+    splift_status status = weigh_rows_anew(lu, values);
+    status = status ? status : refactor(lu, values);
     status = status ? status : prepare_refinement(lu, values);
     lu->has_factors = !status;
     return status;

@@ -14,6 +14,7 @@ mpi_sources += files(
   'remainder.c',
   'right.c',
   'solve.c',
+  'weights.c',
 )
 lu_kernels = []
 foreach isa, flags : instruction_sets

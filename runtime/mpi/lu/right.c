@@ -171,15 +171,23 @@ static void retire_rows(Update *update, bool *has_memory)
     }
 }
 
+/* Most links lead to the cell before. Guessing so spares the wait for each. */
+static void index_column(const Cell *cells, long cell, int *cell_of)
+{
+    for (; cell; cell = cells[cell].down)
+        for (;; cell--) {
+            __builtin_prefetch(&cells[MAX(cell - CELLS_AHEAD, 0)]);
+            cell_of[cells[cell].row] = (int)cell;
+            if (cells[cell].down + 1 != cell || cell == 1)
+                break;
+        }
+}
+
 /* One walk down the column serves all the pivots of the round. */
 static bool update_column(const Update *update, int column, int chain)
 {
     Right *right = update->right;
-    const Cell *cells = right->lists.cells.items;
-    for (int cell = right->lists.column_heads[column]; cell; cell = cells[cell].down) {
-        __builtin_prefetch(&cells[MAX(cell - CELLS_AHEAD, 0)]);
-        update->cell_of[cells[cell].row] = cell;
-    }
+    index_column(right->lists.cells.items, right->lists.column_heads[column], update->cell_of);
     for (; chain >= 0; chain = update->next[chain]) {
         Entry upper = right->row_entries[chain];
         Line lower = right->candidates[upper.row].column;

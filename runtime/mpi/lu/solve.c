@@ -110,10 +110,17 @@ void solve_once(splift_lu *lu, bool is_transposed, const double *b, double *x)
 
 static splift_status solve_whole(splift_lu *lu, bool is_transposed, const double *b, double *x)
 {
+    splift_status status = SPLIFT_OK;
     if (lu->refinement.is_needed)
-        return solve_and_refine(lu, is_transposed, b, x);
-    solve_once(lu, is_transposed, b, x);
-    return SPLIFT_OK;
+        status = solve_and_refine(lu, is_transposed, b, x);
+    else
+        solve_once(lu, is_transposed, b, x);
+    for (int i = 0; i < lu->n; i++)
+        if (!isfinite(x[i]))
+            return fail(SPLIFT_INVALID,
+                        "element %d of x is not finite: either b is not, or the matrix is nearly singular",
+                        i);
+    return status;
 }
 
 static splift_status solve_across(splift_lu *lu, bool is_transposed, const double *b, double *x)
