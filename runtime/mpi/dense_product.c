@@ -201,7 +201,7 @@ static void describe_tile(Product *product)
     product->update.j = (Range){0, tile.columns.count};
 }
 
-static bool reserve(Product *product)
+static bool reserve(Product *product, bool has_team)
 {
     const Ranks *ranks = &product->C->ranks;
     Rectangle tile = product->C->tiles[ranks->rank];
@@ -214,7 +214,7 @@ static bool reserve(Product *product)
                 has_memory &=
                     buffer_reserve(&product->C->panels[parity][side], (size_t)area * sizeof(double)) != NULL;
         }
-    product->parts = area_of(tile) < LEAST_THREADED_WORK / MAX(deepest, 1) ? 1 : team_size();
+    product->parts = !has_team || area_of(tile) < LEAST_THREADED_WORK / MAX(deepest, 1) ? 1 : team_size();
     product->requests = GET(MPI_Request, 4L * ranks->size);
     product->rows = GET(char *, extent(tile.rows));
     product->columns = GET(Range, extent(tile.rows));
@@ -283,8 +283,11 @@ static splift_status multiply(Product *product, splift_order order)
     product->steps = product->rotates ? tiling->mesh_rows : count_panels(product->factors[RIGHT]);
     if (product->rotates && (status = check_count(product->length / product->steps)))
         return status;
-    if (!(status = agree_on_memory(ranks, reserve(product))))
+    bool has_team = runtime_enter();
+    if (!(status = agree_on_memory(ranks, reserve(product, has_team))))
         take_steps(product);
+    if (has_team)
+        runtime_leave();
     release(product);
     return status;
 }

@@ -270,11 +270,10 @@ static void run_panels(void *context, int part)
     }
 }
 
-static void compute_sums(const Executor *executor, const double *x, double *sums)
+static void compute_sums(const Executor *executor, const double *x, double *sums, int parts)
 {
     splift_schedule *inputs = executor->inputs;
     bool has_halo = splift_schedule_loop(inputs).halo > 0;
-    int parts = executor->entries < LEAST_THREADED_ENTRIES ? 1 : (int)MIN(team_size(), executor->panel_count);
     gather_begin_apart(inputs, x, has_halo ? executor->operand + inputs->layout->own.count : NULL);
     team_run(parts, run_panels, &(Pass){executor, x, sums, false, parts});
     splift_gather_end(inputs);
@@ -291,7 +290,11 @@ static splift_status multiply(splift_matrix *A, View view, const double *x, doub
     if (status)
         return status;
     const Executor *executor = *kept;
-    compute_sums(executor, x, executor->outputs ? executor->sums : y);
+    bool has_team = executor->entries >= LEAST_THREADED_ENTRIES && runtime_enter();
+    compute_sums(executor, x, executor->outputs ? executor->sums : y,
+                 has_team ? (int)MIN(team_size(), executor->panel_count) : 1);
+    if (has_team)
+        runtime_leave();
     if (!executor->outputs)
         return SPLIFT_OK;
     for (int64_t i = 0; i < view.outputs->own.count; i++)

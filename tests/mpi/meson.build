@@ -4,7 +4,10 @@ check_on_ranks = declare_dependency(
     compile_args: '-ffp-contract=off', dependencies: [check, splift_mpi])
 
 samples = static_library('samples', 'sample.c', dependencies: [check_on_ranks, glib])
-failing_allocations = '-Wl,--wrap=__splift_memory_get,--wrap=__splift_memory_get_zeroed,--wrap=__splift_buffer_reserve,--wrap=__splift_pool_get'
+wraps = {
+  'memory': '-Wl,--wrap=__splift_memory_get,--wrap=__splift_memory_get_zeroed,--wrap=__splift_buffer_reserve,--wrap=__splift_pool_get',
+  'products': '-Wl,--wrap=__splift_team_size',
+}
 
 foreach name, counts : {
   'costs': [1, 2, 4, 6],
@@ -17,7 +20,7 @@ foreach name, counts : {
   'vectors': [1, 2, 6],
 }
   program = executable('test_' + name, 'test_' + name + '.c', link_with: samples, dependencies: [check_on_ranks, glib],
-                       link_args: name == 'memory' ? failing_allocations : [])
+                       link_args: wraps.get(name, []))
   foreach count : counts
     test('mpi @0@ on @1@'.format(name, count), on_ranks, args: [count.to_string(), program], suite: 'mpi',
          timeout: 120)

@@ -1,3 +1,4 @@
+#include "runtime/support.h"
 #include "tests/mpi/sample.h"
 
 #include <math.h>
@@ -28,6 +29,36 @@ START_TEST(so_does_a_large_matrix)
     splift_matrix *matrix;
     ck_assert_ok(sample_distribute(&sample, (splift_distribution){_i ? SPLIFT_MRD : SPLIFT_BRS}, &matrix));
     assert_is_sample(matrix, &sample);
+    splift_matrix_free(matrix);
+    sample_free(&sample);
+}
+END_TEST
+
+static int team_questions;
+
+/* The linker sends the library's calls here. */
+int __real___splift_team_size(void), __wrap___splift_team_size(void);
+
+int __wrap___splift_team_size(void)
+{
+    team_questions++;
+    return __real___splift_team_size();
+}
+
+/* Products of two threads would otherwise post their jobs to one team at once. */
+START_TEST(a_product_leaves_a_busy_team_alone)
+{
+    Sample sample = sample_new(SAMPLE_BANDED, 70001, 70001, 3, 5);
+    splift_matrix *matrix;
+    ck_assert_ok(sample_distribute(&sample, (splift_distribution){SPLIFT_MRD}, &matrix));
+    ck_assert(runtime_enter());
+    team_questions = 0;
+    assert_products(matrix, &sample, SPLIFT_IN_ORDER);
+    ck_assert(team_questions == 0 && !runtime_enter());
+    runtime_leave();
+    assert_products(matrix, &sample, SPLIFT_IN_ORDER);
+    ck_assert(total_over_ranks(team_questions) > 0 && runtime_enter());
+    runtime_leave();
     splift_matrix_free(matrix);
     sample_free(&sample);
 }
@@ -104,5 +135,6 @@ int main(void)
     tcase_add_test(tests, new_values_reach_the_products);
     tcase_add_test(tests, repeats_are_added_rank_after_rank);
     tcase_add_test(tests, a_fault_on_one_rank_is_told_to_all);
+    tcase_add_test(tests, a_product_leaves_a_busy_team_alone);
     return run_on_ranks("products", tests);
 }
