@@ -14,6 +14,19 @@ awk -v OFMT=%.17g -v CONVFMT=%.17g 'BEGIN {
 cmp one three
 [ "$(printf %.9f "$(cat one)")" = 10.000000000 ]
 
+cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.21)
+project(power C)
+find_package(MPI REQUIRED)
+find_package(splift REQUIRED)
+add_executable(power power.c)
+target_link_libraries(power splift::mpi m)
+END
+cmake -B cmake -Dsplift_DIR="$PKG_CONFIG_PATH/../cmake/splift"
+cmake --build cmake
+gzip -k a.mtx
+"$ROOT/tests/mpi/on-ranks" 2 cmake/power a.mtx.gz | cmp - one
+
 head -n 99 a.mtx >short.mtx
 exits 4 "$ROOT/tests/mpi/on-ranks" 3 ./power short.mtx
 [ "$(grep -c 'short.mtx: it is truncated: there are 97 of 150 entries' err)" = 1 ]
