@@ -80,6 +80,7 @@ typedef struct {
     Watch *watch;
     Stamp stamp;
     bool is_provable;
+    bool watch_has_served, needs_no_watch; /* where the proof knew nothing; as the last one did not */
 } Inputs;
 
 typedef enum {
@@ -95,7 +96,8 @@ typedef struct {
     int samples[WAY_COUNT], owed[WAY_COUNT];
     bool is_presumed; /* to repay its survey, as the site's last plan did */
     long calls, rest, steady_calls, packing_wait, next_review;
-    double gain, packing_gain; /* over the original since the survey, over the schedule since the packing */
+    bool packs_at_once; /* as the last values lasted long enough */
+    double gain;        /* over the original, since the survey */
 } Tuning;
 
 /* All that is known of one matrix, or one index vector, at one site. */
@@ -106,12 +108,13 @@ typedef struct {
     Survey survey;
     Schedule schedule;
     Product *product;
-    bool is_unpackable;
+    Product *stale; /* instead, while it awaits new values */
+    bool is_unpackable, values_change;
     Tuning tuning;
 } Plan;
 
 typedef struct {
-    long calls, fast, packed, tests, inspections, races, races_won;
+    long calls, fast, packed, tests, inspections, refreshes, races, races_won;
     long away, moved;     /* calls that a back end ran, and bytes of vectors that it copied */
     atomic_long declined; /* calls that found the runtime busy */
     double seconds;
@@ -218,7 +221,8 @@ Job job_for_blocks(const Call *call, long from, long to, Slot *state) PRIVATE(jo
 /* plans.c */
 Plan *plan_for(Call *call) PRIVATE(plan_for);
 void plan_drop_survey(Plan *plan) PRIVATE(plan_drop_survey);
-void plan_drop_product(Plan *plan) PRIVATE(plan_drop_product);
+void plan_drop_values(Plan *plan) PRIVATE(plan_drop_values);
+bool plan_pack(Call *call) PRIVATE(plan_pack);
 void plans_make_room(Site *sites) PRIVATE(plans_make_room);
 bool inputs_record(Call *call, Inputs *inputs) PRIVATE(inputs_record); /* whether a change can be seen */
 bool inputs_are_unchanged(Call *call, Inputs *inputs) PRIVATE(inputs_are_unchanged);
@@ -257,8 +261,11 @@ void sum_add(const Code *code, int slot, Slot *sum, const void *terms, const voi
 bool run_by_owners(Call *call) PRIVATE(run_by_owners);
 bool run_search(Call *call) PRIVATE(run_search);
 
-/* product_build.c, product_run.c */
-Product *product_build(Call *call) PRIVATE(product_build);
+/* product_build.c, refresh.c, product_run.c */
+Product *product_build(Call *call, bool will_be_refreshed) PRIVATE(product_build);
+bool product_is_refreshable(const Product *product) PRIVATE(product_is_refreshable);
+typedef enum { NOT_REFRESHED, REFRESHED, WAS_FRESH } Refreshed;
+Refreshed refresh_values(const Call *call, Product *product) PRIVATE(refresh_values);
 void product_free(Product *product) PRIVATE(product_free);
 long product_base(const Call *call, unsigned flag) PRIVATE(product_base);
 bool run_product(Call *call) PRIVATE(run_product);

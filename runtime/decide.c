@@ -84,7 +84,7 @@ static void validate(Call *call)
     }
     if (plan->product && !inputs_are_unchanged(call, &plan->matrix)) {
         account_for_lost_matrix(plan);
-        plan_drop_product(plan);
+        plan_drop_values(plan);
     }
 }
 
@@ -94,13 +94,10 @@ static void pack_if_due(Call *call)
     if (plan->product || plan->is_unpackable || plan->survey.is_partial || !call->code->AT(product) ||
         !modes_are_default() || !is_time_to_pack(call))
         return;
-    /* A copy whose staleness could not be told would serve this call alone. */
-    if (inputs_record(call, &plan->matrix) && (plan->product = product_build(call))) {
-        call->site->statistics.inspections++;
-        plan->tuning.samples[WAY_ALONE] = 0;
-    } else {
+    if (!plan_pack(call))
         account_for_lost_matrix(plan);
-    }
+    else if (!plan->tuning.packs_at_once)
+        plan->tuning.samples[WAY_PACKED] = plan->tuning.samples[WAY_ALONE] = 0;
 }
 
 static bool wants_race(const Call *call)

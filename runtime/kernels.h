@@ -42,7 +42,7 @@ struct Block {
     Layout layout;
     int shared_rows; /* consecutive rows that one lane serves, as they have the same columns */
     int row_count, slice_count, width; /* `width` spans the columns */
-    long first_column;
+    long first_column, value_count;
     const void *slices, *columns, *values; /* `columns` are Steps for LAYOUT_OFFSETS */
     const Block *later; /* the same rows' entries in the next strip of columns; then no row is empty */
 };

@@ -112,6 +112,7 @@ static Outcome pack_offsets(const Rows *rows, Pool *pool, Buffer *scratch, Block
     }
     *block =
         (Block){LAYOUT_OFFSETS, 1, rows->count, slice_count, .first_column = rows->columns[rows->first[0]]};
+    block->value_count = (long)values.used / rows->real_size;
     block->slices = pool_copy(pool, slices, (size_t)slice_count * sizeof *slices);
     block->columns = pool_copy(pool, steps.bytes, steps.used);
     block->values = pool_copy(pool, values.bytes, values.used);
@@ -221,6 +222,7 @@ static bool lay_out(const Rows *rows, Range span, int shared, int slice_count, s
                      slice_count,
                      (int)(span.end - span.begin),
                      span.begin};
+    block->value_count = (long)(entries + more);
     block->slices = pool_get(pool, (size_t)slice_count * sizeof(SortedSlice));
     block->columns = pool_get(pool, (positions + LANES) * (is_narrow ? 2 : 4));
     block->values = pool_get(pool, (entries + more + LANES) * (size_t)rows->real_size);
@@ -247,7 +249,7 @@ static bool pack_sorted(const Rows *rows, Range span, Pool *pool, Block *block)
     return true;
 }
 
-/* An unused lane repeats the first row's constants. */
+/* An unused lane's constants have all bits set, which makes a quiet NaN. */
 static Mark pack_task(const Rows *all, const Tiers *tiers, const Task *task, const Block *block, Mark mark)
 {
     int skipped = task->begin - tiers->tasks->begin, width = tiers->constant_count;
@@ -261,8 +263,12 @@ static Mark pack_task(const Rows *all, const Tiers *tiers, const Task *task, con
         Block shifted = *block;
         shifted.values = (const char *)block->values + (long)mark.slice * width * LANES * rows.real_size;
         for (int k = 0; k < width * LANES; k++)
-            copy_value((char *)shifted.values, mark.entry + k, &constants,
-                       (long)(skipped + slice.row[k % LANES]) * width + k / LANES);
+            if (k % LANES < slice.lanes)
+                copy_value((char *)shifted.values, mark.entry + k, &constants,
+                           (long)(skipped + slice.row[k % LANES]) * width + k / LANES);
+            else
+                memset((char *)shifted.values + (long)(mark.entry + k) * rows.real_size, -1,
+                       (size_t)rows.real_size);
         shifted.values = (const char *)shifted.values + (long)width * LANES * rows.real_size;
         mark.entry = (int)fill_slice(&rows, &shifted, &slice, mark.entry);
         for (int lane = 0; lane < LANES; lane++)
@@ -301,7 +307,9 @@ bool pack_tiers(const Rows *rows, const Tiers *tiers, Pool *pool, Block *block)
     tiers->marks[0] = (Mark){0};
     for (int task = 0; task < tiers->task_count; task++)
         tiers->marks[task + 1] = pack_task(rows, tiers, &tiers->tasks[task], block, tiers->marks[task]);
-    plan_fetches(rows, tiers, (SortedSlice *)block->slices, tiers->marks[tiers->task_count].slice);
+    Mark end = tiers->marks[tiers->task_count];
+    block->value_count = end.entry + (long)end.slice * LANES * tiers->constant_count;
+    plan_fetches(rows, tiers, (SortedSlice *)block->slices, end.slice);
     return true;
 }
 

@@ -52,6 +52,7 @@ static void inputs_release(Inputs *inputs)
     inputs->watch = NULL;
     inputs->ranges = NULL;
     inputs->stamp = (Stamp){0};
+    inputs->watch_has_served = false;
 }
 
 static bool list_ranges(Call *call, Inputs *inputs)
@@ -91,7 +92,8 @@ bool inputs_record(Call *call, Inputs *inputs)
     }
     inputs->is_provable = smallest > LARGEST_SCALAR;
     inputs->stamp = trust_now();
-    if (!call->plan->survey.is_partial)
+    if (!call->plan->survey.is_partial &&
+        !(inputs->needs_no_watch && inputs->is_provable && inputs->stamp.thread))
         inputs->watch = watch_new(inputs->ranges, &inputs->range_count,
                                   inputs->role == AT(pattern) || bytes <= LARGEST_COMPARED_MATRIX);
     return inputs->watch || inputs->stamp.thread;
@@ -109,25 +111,60 @@ bool inputs_are_unchanged(Call *call, Inputs *inputs)
         call->site->statistics.tests += watch_compares(inputs->watch);
         if (!watch_is_unchanged(inputs->watch))
             return false;
+        inputs->watch_has_served = true;
     }
     inputs->stamp = trust_now();
     return cells_and_bases_agree(call, inputs, false);
 }
 
-void plan_drop_product(Plan *plan)
+/* Each page that the program writes while it is tracked costs a fault, so values that keep changing go
+   unwatched where a proof serves. */
+void plan_drop_values(Plan *plan)
 {
-    product_free(plan->product);
+    if (product_is_refreshable(plan->product))
+        plan->stale = plan->product;
+    else
+        product_free(plan->product);
     plan->product = NULL;
+    plan->values_change = true;
+    plan->matrix.needs_no_watch = !plan->matrix.watch_has_served;
     inputs_release(&plan->matrix);
+}
+
+/* A copy whose staleness could not be told would serve this call alone. */
+bool plan_pack(Call *call)
+{
+    Plan *plan = call->plan;
+    if (!inputs_record(call, &plan->matrix))
+        return false;
+    if (!plan->stale) {
+        plan->product = product_build(call, plan->values_change);
+        call->site->statistics.inspections += plan->product != NULL;
+        return plan->product != NULL;
+    }
+    Refreshed refreshed = refresh_values(call, plan->stale);
+    if (refreshed == NOT_REFRESHED)
+        return false;
+    plan->product = plan->stale;
+    plan->stale = NULL;
+    call->site->statistics.refreshes++;
+    if (refreshed == WAS_FRESH && !plan->matrix.watch) { /* the proof only lapsed */
+        plan->matrix.needs_no_watch = false;
+        inputs_record(call, &plan->matrix);
+    }
+    return true;
 }
 
 void plan_drop_survey(Plan *plan)
 {
-    plan_drop_product(plan);
+    product_free(plan->product);
+    product_free(plan->stale);
+    plan->product = plan->stale = NULL;
+    inputs_release(&plan->matrix);
     inputs_release(&plan->pattern);
     schedule_release(&plan->schedule);
     survey_release(&plan->survey);
-    plan->is_surveyed = plan->is_unpackable = false;
+    plan->is_surveyed = plan->is_unpackable = plan->values_change = plan->matrix.needs_no_watch = false;
 }
 
 /* Where a plan's matrix lies is a good guess at which one it is, and no more than a guess. */

@@ -1,7 +1,7 @@
 /* A matrix packed for one plan: blocks of outputs, each with its entries in their original order. */
 #pragma once
 
-#include "runtime/call.h"
+#include "runtime/listing.h"
 #include "runtime/pack.h"
 
 typedef struct {
@@ -23,6 +23,9 @@ struct Product {
     unsigned flags_raised;     /* by computing the values */
     void *reused;              /* more memory that panels lie in */
     Pool pools[MAX_PARTS];
+    int32_t *places; /* if set, where each listed value lies, in elements from `origin` */
+    char *origin;
+    Listing listings[MAX_PARTS];
 };
 
 /* sweep.c. The run fails only before it writes. */
@@ -30,3 +33,12 @@ long sweep_step(const Call *call) PRIVATE(sweep_step); /* 1 or -1, or 0 if the k
 bool sweep_pack(const Call *call, Product *product, long window, const Rows *rows, const void *constants,
                 Pool *pool) PRIVATE(sweep_pack);
 bool sweep_run(const Call *call, const void *operand) PRIVATE(sweep_run);
+
+/* product_build.c. Runs a job that lists values, and keeps the exception flags that it raises from the
+ * program. */
+unsigned flags_raised_by(int parts, PartWork *work, void *context) PRIVATE(flags_raised_by);
+
+/* refresh.c */
+bool refresh_is_possible(const Call *call) PRIVATE(refresh_is_possible);
+void refresh_number(const Call *call, const Job *job) PRIVATE(refresh_number);
+bool refresh_locate(const Call *call, Product *product) PRIVATE(refresh_locate);

@@ -1,6 +1,5 @@
 /* The second inspector: lists a product's entries and packs them. A scatter is sorted stably by output first,
    which turns it into a gather with the same order of additions. */
-#include "runtime/pack.h"
 #include "runtime/product.h"
 
 #include <string.h>
@@ -10,13 +9,13 @@ enum {
     ENTRIES_PER_PANEL = 48 << 10,
     LEAST_PANELS = 16,
     PANEL_UNIT = 96,
-    MOST_ELEMENTS = 1 << 30,
+    LEAST_DEALT = 5000, /* to be mapped, and so to lie near the pools */
     COST_PER_ROW = 2
 };
 enum { FLAG_BITS = 0x3f };
 
 typedef struct {
-    _Alignas(64) Buffer values, sources, targets, lengths, first, columns, packing;
+    _Alignas(64) Buffer values, first, columns, packing;
     char *reusable, *used_up; /* the dealt entries between them are no longer needed */
 } Scratch;
 
@@ -30,8 +29,9 @@ typedef struct {
     Call *call;
     Product *product;
     int parts, real_size;
+    bool packs_numbers;
     long operand_origin, target_origin; /* addresses */
-    long blocks_per_panel;
+    long blocks_per_panel;              /* zero if each task is one */
     /* For a scatter: its entries by panel, each panel's in their original order. */
     long panel_rows, *next_entry;
     Dealt *dealt;
@@ -39,21 +39,13 @@ typedef struct {
     Scratch scratch[MAX_PARTS];
 } Builder;
 
-static bool list_entries(Builder *builder, Scratch *scratch, Job *job, long most)
+static bool list_for_packing(Builder *builder, int part, Range blocks)
 {
-    size_t iterations = (size_t)(job->AT(hi) - job->AT(lo));
-    job->AT(values) = buffer_reserve(&scratch->values, (size_t)(most * builder->real_size));
-    job->AT(sources) = buffer_reserve(&scratch->sources, (size_t)most * sizeof(long));
-    size_t targets = builder->panel_rows                    ? (size_t)most
-                     : has_trait(builder->call, AT(sweeps)) ? iterations * AT(max_links)
-                                                            : 0;
-    job->AT(targets) = buffer_reserve(&scratch->targets, targets * sizeof(long));
-    job->AT(lengths) = buffer_reserve(&scratch->lengths, iterations * sizeof(int));
-    if (!job->AT(values) || !job->AT(sources) || !job->AT(targets) || !job->AT(lengths) ||
-        most > MOST_ELEMENTS)
-        return false;
-    builder->call->code->AT(list)(builder->call->slots, job);
-    return !job->AT(flag);
+    Listing *listing = &builder->product->listings[part];
+    bool is_listed = list_blocks(builder->call, listing, blocks);
+    if (is_listed && builder->packs_numbers)
+        refresh_number(builder->call, &listing->job);
+    return is_listed;
 }
 
 /* Returns whether every address is a whole number of elements from the origin. */
@@ -74,52 +66,18 @@ static bool pack_panel(Builder *builder, int part, Panel *panel, const Rows *row
     return pack_rows(rows, &builder->product->pools[part], &builder->scratch[part].packing, &panel->block);
 }
 
-/* The entries of the blocks that a task's rows lie in. */
-static long most_entries_in(const Survey *survey, const int *rows, const Panel *panel)
-{
-    long most = 0;
-    for (long i = panel->begin, previous = -1; i < panel->end; previous = rows[i++] / survey->block_size) {
-        long block = rows[i] / survey->block_size;
-        most += block == previous ? 0 : survey->before[block + 1].entries - survey->before[block].entries;
-    }
-    return most;
-}
-
-static bool list_rows(Builder *builder, int part, long number, Job *job, Slot *state)
-{
-    const Plan *plan = builder->call->plan;
-    const Survey *survey = &plan->survey;
-    Panel *panel = &builder->product->panels[number];
-    if (plan->schedule.kind == SCHEDULE_LEVELS) {
-        const Levels *levels = &plan->schedule.levels;
-        bool is_window = has_trait(builder->call, AT(sweeps));
-        long from = number * levels->window_size / survey->block_size,
-             to = MIN(from + levels->window_size / survey->block_size, blocks_before_end(survey));
-        *panel = is_window ? (Panel){.begin = block_start(builder->call, from),
-                                     .end = MIN(block_start(builder->call, to), survey->end)}
-                           : (Panel){.begin = levels->tasks[number].begin, .end = levels->tasks[number].end};
-        *job =
-            (Job){.AT(lo) = panel->begin, .AT(hi) = panel->end, .AT(rows) = levels->rows, .AT(result) = true};
-        return list_entries(builder, &builder->scratch[part], job,
-                            is_window ? survey->before[to].entries - survey->before[from].entries
-                                      : most_entries_in(survey, levels->rows, panel));
-    }
-    long from = number * builder->blocks_per_panel,
-         to = MIN(from + builder->blocks_per_panel, blocks_before_end(survey));
-    *job = job_for_blocks(builder->call, from, to, state);
-    *panel = (Panel){.begin = job->AT(lo), .end = job->AT(hi)};
-    return list_entries(builder, &builder->scratch[part], job,
-                        survey->before[to].entries - survey->before[from].entries);
-}
-
 static bool build_gather_panel(Builder *builder, int part, long number)
 {
     Scratch *scratch = &builder->scratch[part];
     Panel *panel = &builder->product->panels[number];
-    Slot state[MAX_SLOTS];
-    Job job;
-    if (!list_rows(builder, part, number, &job, state))
+    Listing *listing = &builder->product->listings[part];
+    if (!(builder->blocks_per_panel
+              ? list_for_packing(builder, part,
+                                 run_of_blocks(builder->call, builder->blocks_per_panel, number))
+              : list_task(builder->call, listing, &builder->call->plan->schedule.levels.tasks[number])))
         return false;
+    Job job = listing->job;
+    *panel = (Panel){.begin = job.AT(lo), .end = job.AT(hi)};
     int count = (int)(panel->end - panel->begin);
     long *first = buffer_reserve(&scratch->first, (size_t)(count + 1) * sizeof(long));
     int32_t *columns = buffer_reserve(&scratch->columns, (size_t)job.AT(entries) * sizeof(int32_t));
@@ -154,15 +112,12 @@ static void copy_real(char *to, long at, const char *from, long position, int si
 
 static bool deal_block(Builder *builder, int part, long block)
 {
-    const Survey *survey = &builder->call->plan->survey;
     long *next = builder->next_entry + part * (builder->product->panel_count + 8), misalignment = 0;
     int shift = builder->real_size == 8 ? 3 : 2;
     uint32_t panel_rows = (uint32_t)builder->panel_rows;
-    Slot state[MAX_SLOTS];
-    Job job = job_for_blocks(builder->call, block, block + 1, state);
-    if (!list_entries(builder, &builder->scratch[part], &job,
-                      survey->before[block + 1].entries - survey->before[block].entries))
+    if (!list_for_packing(builder, part, (Range){block, block + 1}))
         return false;
+    Job job = builder->product->listings[part].job;
     for (long i = 0; i < job.AT(entries); i++) {
         long target = job.AT(targets)[i] - builder->target_origin,
              source = job.AT(sources)[i] - builder->operand_origin;
@@ -204,10 +159,11 @@ static bool deal_entries(Builder *builder)
             *at = total - *at;
         }
     }
-    builder->product->reused = builder->dealt = GET(Dealt, total);
+    builder->product->reused = builder->dealt =
+        GET(Dealt, MAX(total, builder->packs_numbers ? LEAST_DEALT : 0));
     if (!builder->dealt)
         return false;
-    team_run(builder->parts, deal_part, builder);
+    builder->product->flags_raised = flags_raised_by(builder->parts, deal_part, builder);
     return !builder->failed;
 }
 
@@ -319,8 +275,10 @@ static bool lay_out(Builder *builder)
         builder->panel_rows = rows_per_panel(rows, entries, PANEL_UNIT);
         product->panel_count = (rows + builder->panel_rows - 1) / builder->panel_rows;
     } else if (call->plan->schedule.kind == SCHEDULE_LEVELS) {
+        builder->blocks_per_panel =
+            has_trait(call, AT(sweeps)) ? levels->window_size / survey->block_size : 0;
         product->panel_count =
-            has_trait(call, AT(sweeps)) ? levels->window_count : levels->first_task[levels->window_count];
+            builder->blocks_per_panel ? levels->window_count : levels->first_task[levels->window_count];
     } else {
         builder->blocks_per_panel =
             rows_per_panel(survey->end, entries, survey->block_size) / survey->block_size;
@@ -337,14 +295,24 @@ static bool lay_out(Builder *builder)
 static void release_builder(Builder *builder)
 {
     for (Scratch *scratch = builder->scratch; scratch < builder->scratch + builder->parts; scratch++) {
-        Buffer *buffers[] = {&scratch->values, &scratch->sources, &scratch->targets, &scratch->lengths,
-                             &scratch->first,  &scratch->columns, &scratch->packing};
+        Buffer *buffers[] = {&scratch->values, &scratch->first, &scratch->columns, &scratch->packing};
         for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
             buffer_release(buffers[i]);
         memory_discard(scratch->reusable, scratch->used_up);
+        listing_release(&builder->product->listings[scratch - builder->scratch]);
     }
     memory_put(builder->next_entry);
     memory_put(builder);
+}
+
+unsigned flags_raised_by(int parts, PartWork *work, void *context)
+{
+    unsigned before = _mm_getcsr();
+    _mm_setcsr(before & ~FLAG_BITS);
+    team_run(parts, work, context);
+    unsigned raised = _mm_getcsr() & FLAG_BITS;
+    _mm_setcsr(before);
+    return raised;
 }
 
 static bool build(Builder *builder)
@@ -354,7 +322,7 @@ static bool build(Builder *builder)
         return false;
     if (builder->panel_rows && !deal_entries(builder))
         return false;
-    team_run(builder->parts, build_panels, builder);
+    product->flags_raised |= flags_raised_by(builder->parts, build_panels, builder);
     for (long number = 0, total = 0; number <= product->panel_count; number++) {
         total += product->panels[number].cost_before;
         product->panels[number].cost_before = total - product->panels[number].cost_before;
@@ -362,35 +330,41 @@ static bool build(Builder *builder)
     return !builder->failed;
 }
 
-Product *product_build(Call *call)
+Product *product_build(Call *call, bool will_be_refreshed)
 {
     Product *product = GET_ZEROED(Product, 1);
     Builder *builder = GET_ZEROED(Builder, 1);
-    unsigned flags = _mm_getcsr();
-    bool built = product && builder;
+    bool built = product && builder, packs_numbers = will_be_refreshed && refresh_is_possible(call);
     if (built) {
         builder->call = call;
         builder->product = product;
         builder->real_size = call->code->AT(real_size);
-        _mm_setcsr(flags & ~FLAG_BITS);
+        builder->packs_numbers = packs_numbers;
         built = build(builder);
-        product->flags_raised = _mm_getcsr() & FLAG_BITS;
-        _mm_setcsr(flags);
     }
     if (builder)
         release_builder(builder);
+    built = built && (!packs_numbers || (refresh_locate(call, product) && refresh_values(call, product)));
     call->plan->is_unpackable = !built;
     if (!built)
         product_free(product);
     return built ? product : NULL;
 }
 
+bool product_is_refreshable(const Product *product)
+{
+    return product->places != NULL;
+}
+
 void product_free(Product *product)
 {
     if (!product)
         return;
-    for (int part = 0; part < MAX_PARTS; part++)
+    for (int part = 0; part < MAX_PARTS; part++) {
         pool_release(&product->pools[part]);
+        listing_release(&product->listings[part]);
+    }
+    memory_put(product->places);
     memory_put(product->panels);
     memory_put(product->reused);
     memory_put(product);

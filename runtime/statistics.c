@@ -23,10 +23,10 @@ static void put_site(FILE *out, const Site *site)
     /* Not %f, which follows the program's locale. */
     (void)fprintf(out,
                   ", \"calls\": %ld, \"fast\": %ld, \"original\": %ld, \"packed\": %ld, \"tests\": %ld, "
-                  "\"inspections\": %ld, \"races\": %ld, "
+                  "\"inspections\": %ld, \"refreshes\": %ld, \"races\": %ld, "
                   "\"races_won\": %ld, \"away\": %ld, \"where\": \"%s\", \"seconds\": %ld.%09ld",
                   calls, counts->fast, calls - counts->fast, counts->packed, counts->tests,
-                  counts->inspections, counts->races, counts->races_won, counts->away,
+                  counts->inspections, counts->refreshes, counts->races, counts->races_won, counts->away,
                   counts->away ? backend->name : "threads", nanoseconds / 1000000000,
                   nanoseconds % 1000000000);
     if (counts->away)

@@ -4,7 +4,7 @@
 
 enum { REST_PER_LOSS = 40, SAMPLES = 3, FIRST_REVIEW = 16, LONGEST_REST = 1 << 20 };
 /* A new copy takes many calls to push the program's own matrix out of the last-level cache. */
-enum { FIRST_PACKED_SAMPLES = 16, LATER_PACKED_SAMPLES = 6 };
+enum { FIRST_PACKED_SAMPLES = 16, LATER_SAMPLES = 6 };
 static const double CLEARLY = 0.9, CLEAR_WIN = 0.6, BEYOND_CACHE_SECONDS = 4e-3;
 
 /* Operations that take about as long as a fork and a join. */
@@ -83,7 +83,7 @@ bool is_time_to_pack(const Call *call)
     double seconds = MIN(tuning->best[WAY_ORIGINAL], tuning->best[WAY_SCHEDULED]);
     long calls = tuning->steady_calls - tuning->packing_wait;
     bool gains_only_packed = call->plan->schedule.kind == SCHEDULE_LEVELS && !tuning->packing_wait;
-    return settings.policy != POLICY_AUTO || gains_only_packed ||
+    return settings.policy != POLICY_AUTO || gains_only_packed || tuning->packs_at_once ||
            (calls > SAMPLES && SHARE_SAVED * seconds * (double)calls > cost);
 }
 
@@ -103,7 +103,9 @@ static void review(Tuning *tuning, Way best)
     for (Way way = WAY_ORIGINAL; way < WAY_COUNT; way++)
         if (way != best && tuning->samples[way] >= (way == WAY_ORIGINAL ? 0 : SAMPLES) &&
             (way >= WAY_PACKED || best == WAY_ORIGINAL || tuning->best[best] > CLEAR_WIN * tuning->best[way]))
-            tuning->owed[way] = way == WAY_ORIGINAL ? 1 : way == WAY_PACKED ? LATER_PACKED_SAMPLES : 2;
+            tuning->owed[way] = way == WAY_ORIGINAL                        ? 1
+                                : tuning->best[way] < BEYOND_CACHE_SECONDS ? LATER_SAMPLES
+                                                                           : 2;
 }
 
 Way choose_way(Call *call)
@@ -151,9 +153,6 @@ void record_time(Site *site, Plan *plan, Way way, double seconds, double prepara
     Tuning *tuning = &plan->tuning;
     account_for_gain(site, plan, tuning->best[WAY_ORIGINAL] - seconds - preparation);
     add_sample(tuning, way, seconds);
-    if (way != WAY_SCHEDULED && plan->product)
-        tuning->packing_gain +=
-            MIN(tuning->best[WAY_SCHEDULED], tuning->best[WAY_ORIGINAL]) - seconds - preparation;
 }
 
 void account_for_failed_test(Plan *plan, double seconds)
@@ -161,15 +160,20 @@ void account_for_failed_test(Plan *plan, double seconds)
     plan->tuning.rest = calls_to_absorb(&plan->tuning, seconds);
 }
 
+/* Values that lasted long enough to repay a refresh are taken to do so again. */
 void account_for_lost_matrix(Plan *plan)
 {
+    static const double SECONDS_TO_REFRESH = 0.8e-9, SECONDS_IN_FAULTS = 2e-9; /* for each entry */
     Tuning *tuning = &plan->tuning;
-    tuning->packing_wait = tuning->packing_gain > 0
+    double cost = (double)plan->survey.before[plan->survey.block_count].entries *
+                  (SECONDS_TO_REFRESH + (plan->matrix.watch_has_served ? SECONDS_IN_FAULTS : 0)),
+           saving = MIN(tuning->best[WAY_SCHEDULED], tuning->best[WAY_ORIGINAL]) - tuning->best[WAY_PACKED];
+    tuning->packs_at_once = plan->product && tuning->samples[WAY_PACKED] &&
+                            saving * (double)(tuning->steady_calls - tuning->packing_wait) > cost;
+    tuning->packing_wait = tuning->packs_at_once
                                ? 0
                                : MIN(MAX(4 * tuning->packing_wait, 2 * tuning->steady_calls), LONGEST_REST);
     tuning->steady_calls = 0;
-    tuning->packing_gain = 0;
-    tuning->samples[WAY_PACKED] = tuning->samples[WAY_ALONE] = 0;
 }
 
 void account_for_lost_pattern(Plan *plan)
@@ -177,6 +181,7 @@ void account_for_lost_pattern(Plan *plan)
     Tuning *tuning = &plan->tuning;
     if (plan->product)
         account_for_lost_matrix(plan);
+    tuning->packs_at_once = false;
     tuning->rest = calls_to_absorb(tuning, -tuning->gain);
     tuning->steady_calls = -tuning->rest;
     tuning->gain = 0;

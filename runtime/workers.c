@@ -8,12 +8,14 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <gnu/lib-names.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -95,6 +97,13 @@ static void *pass_gate(void *gate)
     return NULL;
 }
 
+/* OpenMP's threads end by pthread_exit, which ends the program if it cannot load the unwinder just then. */
+static bool threads_can_end(void)
+{
+    bool is_static = getauxval(AT_BASE) == 0;
+    return is_static || dlopen(LIBGCC_S_SO, RTLD_LAZY);
+}
+
 /* OpenMP ends the program if it cannot start a thread, as under a limit on memory or on processes. */
 static bool team_would_start(void)
 {
@@ -119,7 +128,7 @@ static bool team_would_start(void)
 static void *host(void *unused)
 {
     pthread_t self = pthread_self();
-#pragma omp parallel if (team_would_start())
+#pragma omp parallel if (threads_can_end() && team_would_start())
     {
         int seat = pthread_equal(pthread_self(), self) ? 0 : ++workers.seats;
 #pragma omp barrier

@@ -259,8 +259,10 @@ static bool is_gather(Kernel *kernel, const Access *matrix)
         if (!is_in_core(kernel, stmt) ||
             !(entry->target ? stmt_is_store(stmt) : stmt_assigned(stmt) == stmt_assigned(model)))
             facts_of(kernel, stmt)->entry = NULL;
-    kernel->traits |=
-        entry->target && !(entry->target->flags & __splift_certain) ? __splift_needs_lengths : 0;
+    bool touches_every_row = !entry->target || entry->target->flags & __splift_certain;
+    FOR_ITEMS (const Stmt, stmt, kernel->statements)
+        touches_every_row |= kernel->sweep && stmt_is_store(stmt) && !is_in_core(kernel, stmt);
+    kernel->traits |= touches_every_row ? 0 : __splift_needs_lengths;
     if (kernel->sweep)
         kernel->traits |= __splift_sweeps;
     else

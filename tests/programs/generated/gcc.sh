@@ -10,3 +10,4 @@ done
 [ "$(sites_with fast)" -ge 80 ]
 [ "$(sites_with packed)" -ge 15 ]
 [ "$(sites_with races)" -ge 15 ]
+[ "$(sites_with refreshes)" -ge 10 ]
