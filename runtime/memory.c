@@ -12,9 +12,35 @@ typedef struct {
     void *start;
     size_t mapped; /* zero if it came from malloc */
     size_t bytes;
+    bool is_zero;
 } Header;
 
 static atomic_size_t in_use;
+
+/* Unmapping interrupts every core that the program runs on, so a few small mappings are kept for the next use. */
+enum { SPARES = 4, LARGEST_SPARE = 512 << 10 };
+static _Atomic(Header *) spares[SPARES];
+static atomic_uint next_spare;
+
+static void unmap(Header *header)
+{
+    if (header)
+        munmap(header->start, header->mapped);
+}
+
+static char *take_spare(size_t bytes, Header *header)
+{
+    for (int i = 0; i < SPARES; i++) {
+        Header *spare = atomic_exchange(&spares[i], NULL);
+        if (spare && spare->mapped >= bytes && spare->mapped <= bytes + bytes / 4) {
+            header->mapped = spare->mapped;
+            return header->start = spare;
+        }
+        if (spare)
+            unmap(atomic_exchange(&spares[i], spare));
+    }
+    return NULL;
+}
 
 /* A huge page comes six times as fast as small ones, or, where a hypervisor must first find it, six times as
    slowly. So they are taken one by one until one is slow. */
@@ -35,6 +61,9 @@ static void take_huge_pages(char *memory, size_t count)
 static char *map(size_t bytes, Header *header)
 {
     size_t alignment = bytes >= LEAST_HUGE ? HUGE_PAGE : 0;
+    if (bytes <= LARGEST_SPARE && take_spare(bytes, header))
+        return header->start;
+    header->is_zero = true;
     header->mapped = bytes + alignment;
     header->start = mmap(NULL, header->mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (header->start == MAP_FAILED)
@@ -72,7 +101,7 @@ static Header *header_of(void *memory)
 void *memory_get_zeroed(size_t bytes)
 {
     void *memory = memory_get(bytes);
-    return memory && !header_of(memory)->mapped ? memset(memory, 0, bytes) : memory;
+    return memory && !header_of(memory)->is_zero ? memset(memory, 0, bytes) : memory;
 }
 
 void memory_put(void *memory)
@@ -81,8 +110,10 @@ void memory_put(void *memory)
         return;
     Header header = *header_of(memory);
     atomic_fetch_sub(&in_use, header.bytes);
-    if (header.mapped)
-        munmap(header.start, header.mapped);
+    if (header.mapped > LARGEST_SPARE)
+        unmap(&header);
+    else if (header.mapped)
+        unmap(atomic_exchange(&spares[next_spare++ % SPARES], header.start));
     else
         free(header.start);
 }
