@@ -112,7 +112,7 @@ static void list_constants_of(const Body *body, const Stmt *stmt)
     const Sweep *sweep = body->kernel->sweep;
     for (int k = 0; k < sweep->constant_count; k++)
         if (sweep->constants[k].stmt == stmt)
-            line(body->writer, "((@%s *)(void *)@targets)[(@n - @lo) * %d + %d] = %s;",
+            line(body->writer, "((@%s *)@j->@terms[0])[(@n - @lo) * %d + %d] = %s;",
                  type_name(body->kernel->real), sweep->constant_count, k,
                  text_of(body->writer, sweep->constants[k].expr));
 }

@@ -20,9 +20,8 @@ bool has_function(const Kernel *kernel, Variant variant)
     case BODY_TRACE: return kernel->is_traced;
     case BODY_LIST: return kernel->product;
     case BODY_START:
-        return kernel->product == __splift_gathers
-                   ? !kernel->sweep
-                   : kernel->product && (kernel->core_first || g_hash_table_size(kernel->start.statements));
+        return kernel->product && !kernel->sweep &&
+               (kernel->core_first || g_hash_table_size(kernel->start.statements));
     case BODY_FINISH: return kernel->product == __splift_gathers && !kernel->sweep;
     default: return true;
     }
@@ -265,9 +264,9 @@ static void write_counters(Writer *writer, Variant variant)
 {
     const Kernel *kernel = writer->kernel;
     bool by_rows = takes_rows(kernel, variant);
-    line(writer, !by_rows          ? "@t = @n;"
-                 : kernel->product ? "@t = @rows[@n];"
-                                   : "@t = @rows ? @rows[@n] : @n;");
+    line(writer, !by_rows                              ? "@t = @n;"
+                 : kernel->product == __splift_gathers ? "@t = @rows[@n];"
+                                                       : "@t = @rows ? @rows[@n] : @n;");
     FOR_ITEMS (const Scalar, scalar, kernel->scalars) {
         int n = scalar->number;
         if (scalar->role == SCALAR_INDUCTION && by_rows)

@@ -168,6 +168,12 @@ static inline bool has_trait(const Call *call, int trait)
     return (call->code->AT(traits) & trait) != 0;
 }
 
+/* A sweep that only its packed form can run by levels, as they leave an element's updates unordered. */
+static inline bool is_by_columns(const Call *call)
+{
+    return has_trait(call, AT(sweeps)) && call->code->AT(product) == AT(scatters);
+}
+
 /* The version for this processor. */
 static inline __splift_function *tuned(__splift_function *const versions[3])
 {

@@ -103,8 +103,8 @@ static void pack_if_due(Call *call)
 static bool wants_race(const Call *call)
 {
     bool is_doubtful = settings.policy == POLICY_AUTO && call->site->test_failed;
-    return has_trait(call, AT(may_race)) && (settings.policy == POLICY_RACE || is_doubtful) &&
-           team_size() > 1;
+    return has_trait(call, AT(may_race)) && !is_by_columns(call) &&
+           (settings.policy == POLICY_RACE || is_doubtful) && team_size() > 1;
 }
 
 static const char *race(Call *call, Slot *slots, double start)
@@ -152,7 +152,9 @@ static const char *run_tested(Call *call, Slot *slots, double start, bool is_fre
         return NO_GAIN;
     }
     if (!execute(call, way, slots))
-        return NO_MEMORY;
+        return is_by_columns(call)
+                   ? "it runs only packed, which needs a triangle that is known to be unchanged"
+                   : NO_MEMORY;
     visit_ranges(call, AT(writes), trust_note_write, NULL);
     record_time(call->site, plan, way, now() - ready, ready - start);
     return NULL;

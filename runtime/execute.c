@@ -138,6 +138,8 @@ bool run_scheduled(Call *call)
     ScheduleKind kind = call->plan ? call->plan->schedule.kind : SCHEDULE_RANGES;
     if (call->code->AT(order) == AT(search))
         return run_search(call);
+    if (is_by_columns(call))
+        return false;
     if (kind == SCHEDULE_LEVELS)
         levels_run(call, levels_parts(call), run_tasks, call);
     return kind == SCHEDULE_LEVELS ||

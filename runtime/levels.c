@@ -89,6 +89,24 @@ static int place_iteration(Use *uses, const long *events, int count, int level)
     return level;
 }
 
+static long own_address(const Call *call, long iteration)
+{
+    int target = call->code->AT(sweep)->AT(target);
+    return call->first[target] + iteration * call->stride[target];
+}
+
+/* A column waits for those that update its own element, and for no other. */
+static int place_column(const Leveller *leveller, long own, const long *events, int count, int level)
+{
+    const Array *array = leveller->arrays;
+    if (own >= array->begin && own < array->end)
+        level = MAX(level, leveller->uses[(own - array->begin) >> array->shift].written);
+    level++;
+    for (int i = 0; i < count; i++)
+        leveller->uses[events[i] >> 1].written = MAX(leveller->uses[events[i] >> 1].written, level);
+    return level;
+}
+
 /* Until they are placed, the iterations have their numbers of events for levels. */
 static void take_turn(Leveller *leveller, long turn, Buffer *space)
 {
@@ -116,7 +134,9 @@ static void take_turn(Leveller *leveller, long turn, Buffer *space)
             floor = (int)strip * LEVELS_PER_STRIP;
             next_strip = i - position + MIN((strip + 1) * leveller->strip, leveller->plane);
         }
-        leveller->level[i] = place_iteration(leveller->uses, events, length, floor);
+        leveller->level[i] = is_by_columns(call)
+                                 ? place_column(leveller, own_address(call, i), events, length, floor)
+                                 : place_iteration(leveller->uses, events, length, floor);
         deepest = MAX(deepest, leveller->level[i]);
         events += length;
     }
@@ -137,13 +157,13 @@ static void take_turns(void *context, int part)
 
 /* The number of iterations in a plane, if a sample of a sweep's rows look only back within their planes and
    straight across them. A wrong answer costs only time. */
-static long plane_of(const long *events, const int *lengths, Range rows, long stride)
+static long plane_of(const Call *call, const long *events, const int *lengths, Range rows, long stride)
 {
     long plane = 0;
     for (int checks = 0; checks < 2; checks++) {
         const long *event = events;
         for (long i = rows.begin; i < rows.end; i++) {
-            const long *end = event + lengths[i - rows.begin], own = end > event ? end[-1] >> 1 : 0;
+            const long *end = event + lengths[i - rows.begin], own = own_address(call, i);
             for (; event < end; event++) {
                 long distance = labs(own - (*event >> 1)) / labs(stride);
                 bool is_later = ((*event >> 1) > own) == (stride > 0);
@@ -170,7 +190,7 @@ static void choose_strips(const Call *call, Leveller *leveller)
     long stride = call->stride[call->code->AT(sweep)->AT(target)], plane = 0;
     if (job.AT(sources) && stride && threads > 1) {
         call->code->AT(trace)((Slot *)call->slots, &job);
-        plane = plane_of(job.AT(sources), job.AT(lengths), (Range){job.AT(lo), job.AT(hi)}, stride);
+        plane = plane_of(call, job.AT(sources), job.AT(lengths), (Range){job.AT(lo), job.AT(hi)}, stride);
     }
     memory_put(job.AT(sources));
     long strips =

@@ -3,16 +3,15 @@
 static bool list(const Call *call, Listing *listing, long most)
 {
     Job *job = &listing->job;
-    long iterations = job->AT(hi) - job->AT(lo), targets = has_trait(call, AT(sweeps))
-                                                               ? iterations * AT(max_links)
-                                                           : call->code->AT(product) == AT(scatters) ? most
-                                                                                                     : 0;
+    long iterations = job->AT(hi) - job->AT(lo), targets = call->code->AT(product) == AT(scatters) ? most : 0,
+         constants = has_trait(call, AT(sweeps)) ? iterations * call->code->AT(sweep)->AT(constant_count) : 0;
+    job->AT(terms)[0] = buffer_reserve(&listing->constants, (size_t)(constants * call->code->AT(real_size)));
     job->AT(values) = buffer_reserve(&listing->values, (size_t)(most * call->code->AT(real_size)));
     job->AT(sources) = buffer_reserve(&listing->sources, (size_t)most * sizeof(long));
     job->AT(targets) = buffer_reserve(&listing->targets, (size_t)targets * sizeof(long));
     job->AT(lengths) = buffer_reserve(&listing->lengths, (size_t)iterations * sizeof(int));
     if (!job->AT(values) || !job->AT(sources) || !job->AT(targets) || !job->AT(lengths) ||
-        most > MOST_ELEMENTS)
+        !job->AT(terms)[0] || most > MOST_ELEMENTS)
         return false;
     call->code->AT(list)((Slot *)call->slots, job);
     return !job->AT(flag);
@@ -23,7 +22,7 @@ bool list_blocks(const Call *call, Listing *listing, Range blocks)
     const Survey *survey = &call->plan->survey;
     Slot state[MAX_SLOTS];
     listing->job = job_for_blocks(call, blocks.begin, blocks.end, state);
-    listing->job.AT(rows) = call->plan->schedule.levels.rows;
+    listing->job.AT(rows) = is_by_columns(call) ? NULL : call->plan->schedule.levels.rows;
     bool is_listed =
         list(call, listing, survey->before[blocks.end].entries - survey->before[blocks.begin].entries);
     listing->job.AT(state) = NULL;
@@ -50,6 +49,7 @@ void listing_release(Listing *listing)
     buffer_release(&listing->sources);
     buffer_release(&listing->targets);
     buffer_release(&listing->lengths);
+    buffer_release(&listing->constants);
 }
 
 Range run_of_blocks(const Call *call, long length, long number)

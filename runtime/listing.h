@@ -8,11 +8,11 @@ enum { MOST_ELEMENTS = 1 << 30 };
 /* One thread's. After a listing, `job` points to what was listed. */
 typedef struct {
     Job job;
-    Buffer values, sources, targets, lengths;
+    Buffer values, sources, targets, lengths, constants;
 } Listing;
 
-/* These fail for lack of memory, or where a row's sum is its own operand. A sweep's blocks must be a
-   window's, and come in the order of levels. */
+/* These fail for lack of memory, or where a row's sum is its own operand. The blocks of a sweep by rows must
+ * be a window's, and come in the order of levels. */
 bool list_blocks(const Call *call, Listing *listing, Range blocks) PRIVATE(list_blocks);
 bool list_task(const Call *call, Listing *listing, const Task *task) PRIVATE(list_task);
 void listing_release(Listing *listing) PRIVATE(listing_release);

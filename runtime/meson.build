@@ -1,4 +1,5 @@
 runtime_sources = files(
+  'columns.c',
   'decide.c',
   'dense/clusters.c',
   'dense/elimination.c',

@@ -42,3 +42,15 @@ unsigned flags_raised_by(int parts, PartWork *work, void *context) PRIVATE(flags
 bool refresh_is_possible(const Call *call) PRIVATE(refresh_is_possible);
 void refresh_number(const Call *call, const Job *job) PRIVATE(refresh_number);
 bool refresh_locate(const Call *call, Product *product) PRIVATE(refresh_locate);
+
+/* columns.c: the rows of a solve by columns, in the order of levels. */
+typedef struct {
+    long operand_offset;
+    bool holds_numbers;
+    long *first;
+    int32_t *columns;
+    char *values, *constants;
+} Transposed;
+
+bool columns_transpose(const Call *call, Transposed *rows) PRIVATE(columns_transpose);
+void columns_release(Transposed *rows) PRIVATE(columns_release);

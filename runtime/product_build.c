@@ -35,6 +35,7 @@ typedef struct {
     /* For a scatter: its entries by panel, each panel's in their original order. */
     long panel_rows, *next_entry;
     Dealt *dealt;
+    Transposed transposed;
     atomic_bool failed;
     Scratch scratch[MAX_PARTS];
 } Builder;
@@ -92,7 +93,7 @@ static bool build_gather_panel(Builder *builder, int part, long number)
     }
     Rows rows = {count, builder->real_size, first, columns, job.AT(values)};
     if (has_trait(builder->call, AT(sweeps)))
-        return sweep_pack(builder->call, builder->product, number, &rows, job.AT(targets),
+        return sweep_pack(builder->call, builder->product, number, &rows, job.AT(terms)[0],
                           &builder->product->pools[part]);
     if (panel->has_empty_rows && has_trait(builder->call, AT(needs_lengths))) {
         if (!(panel->lengths = pool_get(&builder->product->pools[part], (size_t)count * sizeof(int))))
@@ -214,13 +215,44 @@ static bool build_scatter_panel(Builder *builder, int part, long number)
                            (Range){begin, begin + count});
 }
 
+static bool build_transposed_panel(Builder *builder, int part, long number)
+{
+    const Call *call = builder->call;
+    const Transposed *all = &builder->transposed;
+    Range blocks = run_of_blocks(call, builder->blocks_per_panel, number);
+    Panel *panel = &builder->product->panels[number];
+    *panel = (Panel){.begin = block_start(call, blocks.begin), .end = block_start(call, blocks.end)};
+    long skipped = all->first[panel->begin], count = panel->end - panel->begin;
+    long *first = buffer_reserve(&builder->scratch[part].first, (size_t)(count + 1) * sizeof(long));
+    if (!first || all->first[panel->end] - skipped > MOST_ELEMENTS)
+        return false;
+    for (long row = 0; row <= count; row++)
+        first[row] = all->first[panel->begin + row] - skipped;
+    Rows rows = {(int)count, builder->real_size, first, all->columns + skipped,
+                 all->values + skipped * builder->real_size};
+    return sweep_pack(call, builder->product, number, &rows,
+                      all->constants +
+                          panel->begin * call->code->AT(sweep)->AT(constant_count) * builder->real_size,
+                      &builder->product->pools[part]);
+}
+
+static void transpose(void *context, int part)
+{
+    (void)part;
+    Builder *builder = context;
+    builder->transposed = (Transposed){builder->product->operand_offset, builder->packs_numbers};
+    builder->failed = !columns_transpose(builder->call, &builder->transposed);
+}
+
 static void build_panels(void *context, int part)
 {
     Builder *builder = context;
     long count = builder->product->panel_count;
     for (long number = count * part / builder->parts;
          number < count * (part + 1) / builder->parts && !builder->failed; number++)
-        if (!(builder->panel_rows ? build_scatter_panel : build_gather_panel)(builder, part, number))
+        if (!(builder->panel_rows            ? build_scatter_panel
+              : is_by_columns(builder->call) ? build_transposed_panel
+                                             : build_gather_panel)(builder, part, number))
             builder->failed = true;
 }
 
@@ -268,7 +300,7 @@ static bool lay_out(Builder *builder)
     builder->parts = parts_for(entries * 8);
     if (has_trait(call, AT(sweeps)) && !(product->step = sweep_step(call)))
         return false;
-    if (call->code->AT(product) == AT(scatters)) {
+    if (call->code->AT(product) == AT(scatters) && !is_by_columns(call)) {
         long rows = (targets.end - targets.begin) / builder->real_size;
         if (!entries || rows > MIN(16 * entries + 4096, MOST_ELEMENTS))
             return false;
@@ -301,6 +333,7 @@ static void release_builder(Builder *builder)
         memory_discard(scratch->reusable, scratch->used_up);
         listing_release(&builder->product->listings[scratch - builder->scratch]);
     }
+    columns_release(&builder->transposed);
     memory_put(builder->next_entry);
     memory_put(builder);
 }
@@ -322,6 +355,8 @@ static bool build(Builder *builder)
         return false;
     if (builder->panel_rows && !deal_entries(builder))
         return false;
+    if (is_by_columns(builder->call))
+        product->flags_raised = flags_raised_by(1, transpose, builder);
     product->flags_raised |= flags_raised_by(builder->parts, build_panels, builder);
     for (long number = 0, total = 0; number <= product->panel_count; number++) {
         total += product->panels[number].cost_before;

@@ -177,8 +177,6 @@ static bool run_gather(Run *run)
     Call *call = run->call;
     bool by_levels = call->plan->schedule.kind == SCHEDULE_LEVELS;
     long work[MAX_PARTS];
-    if (has_trait(call, AT(sweeps)))
-        return sweep_run(call, run->operand);
     run->target = by_levels ? NULL : consecutive_target(call);
     run->parts = by_levels ? levels_parts(call) : run->parts;
     for (int part = 0; part < run->parts; part++)
@@ -212,7 +210,9 @@ bool run_product(Call *call)
     long phase = run.product->calls++ % CALLS_BETWEEN_CORRECTIONS;
     run.is_timed = run.parts > 1 && phase < (long)CORRECTIONS * TIMED_CALLS &&
                    call->plan->schedule.kind != SCHEDULE_LEVELS;
-    if (!(call->code->AT(product) == AT(scatters) ? run_scatter(&run) : run_gather(&run)))
+    if (!(has_trait(call, AT(sweeps))               ? sweep_run(call, run.operand)
+          : call->code->AT(product) == AT(scatters) ? run_scatter(&run)
+                                                    : run_gather(&run)))
         return false;
     if (run.is_timed && phase % TIMED_CALLS == TIMED_CALLS - 1) {
         UserState user = user_state();

@@ -35,7 +35,7 @@ static void find_listed(const Call *call, const Job *job, Listed listed[2])
     long width = constants_per_row(call);
     listed[0] =
         (Listed){job->AT(values), job->AT(entries), survey->before[job->AT(lo) / survey->block_size].entries};
-    listed[1] = (Listed){(char *)job->AT(targets), (job->AT(hi) - job->AT(lo)) * width,
+    listed[1] = (Listed){job->AT(terms)[0], (job->AT(hi) - job->AT(lo)) * width,
                          entry_count(call) + job->AT(lo) * width};
 }
 

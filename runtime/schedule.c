@@ -176,6 +176,7 @@ bool schedule_build(Call *call)
         schedule->is_impossible = true;
         return false;
     }
+    schedule->is_futile |= is_by_columns(call);
     call->site->statistics.inspections += !code->AT(product);
     return true;
 }

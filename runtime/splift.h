@@ -183,7 +183,8 @@ typedef struct {
 
 /* A sweep starts each row's sum from its first link's operand, adds the entries, applies the other links and
    stores the result. An operand is the row's element of an access, times one of the row's constants, which
-   `list` puts in `targets`. Either may be -1 for none; with neither, the operand is zero. */
+   `list` puts in `terms[0]`. Either may be -1 for none; with neither, the operand is zero.
+   A sweep that scatters is a solve by columns: its entries' operand is the result of their own iteration. */
 enum {
     __splift_then_add,
     __splift_then_subtract,

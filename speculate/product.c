@@ -323,6 +323,41 @@ static bool is_scatter(Kernel *kernel)
     return true;
 }
 
+static bool core_only_scatters(const Kernel *kernel, const Stmt *stmt)
+{
+    const Facts *facts = facts_of(kernel, stmt);
+    const Entry *model = facts_of(kernel, kernel->accumulation)->entry;
+    if (stmt_is_store(stmt))
+        return entries_agree(kernel, stmt) && facts->entry->operand == model->operand &&
+               same_array(facts->entry->target, model->target) &&
+               !(facts->entry->target->flags & __splift_affine) && !is_under_data(kernel, stmt, false);
+    FOR_ITEMS (const Use, use, facts->uses)
+        if (is_written_array(kernel, use->access))
+            return false;
+    return !facts->addends;
+}
+
+static bool is_solve_by_columns(Kernel *kernel, const Access *matrix)
+{
+    const Entry *model = facts_of(kernel, kernel->accumulation)->entry;
+    if (!model || !model->target || !find_core(kernel) || !is_in_core(kernel, kernel->accumulation))
+        return false;
+    bool touches_every_row = false;
+    FOR_ITEMS (const Stmt, stmt, kernel->statements) {
+        if (is_in_core(kernel, stmt) && !core_only_scatters(kernel, stmt))
+            return false;
+        touches_every_row |= !is_in_core(kernel, stmt) && stmt_is_store(stmt);
+    }
+    if (is_known(kernel, model->target->address) || !(kernel->sweep = find_sweep(kernel, matrix)))
+        return false;
+    FOR_ITEMS (const Stmt, stmt, kernel->statements)
+        if (!is_in_core(kernel, stmt) || !stmt_is_store(stmt))
+            facts_of(kernel, stmt)->entry = NULL;
+    kernel->sweep->target->flags |= __splift_operand;
+    kernel->traits |= __splift_sweeps | (touches_every_row ? 0 : __splift_needs_lengths);
+    return true;
+}
+
 static void list_value(Kernel *kernel, Slicer *slicer, const Expr *closed)
 {
     if (closed->kind == EX_LOAD) {
@@ -349,7 +384,7 @@ static void slice_list(Kernel *kernel)
             continue;
         slice_compute(slicer, stmt, NULL);
         list_value(kernel, slicer, entry->value);
-        if (entry->operand)
+        if (entry->operand && !(kernel->sweep && kernel->product == __splift_scatters))
             entry->operand->flags |= __splift_operand | __splift_strict | __splift_surveyed;
         if (kernel->product == __splift_scatters)
             entry->target->flags |= __splift_target | __splift_surveyed;
@@ -384,9 +419,9 @@ void find_product(Kernel *kernel, Span matrix_use)
     }
     if (kernel->accumulation) {
         kernel->real = kernel->accumulation->value->type;
-        kernel->product = is_gather(kernel, matrix) ? __splift_gathers
-                          : is_scatter(kernel)      ? __splift_scatters
-                                                    : __splift_no_product;
+        kernel->product = is_gather(kernel, matrix)                                   ? __splift_gathers
+                          : is_solve_by_columns(kernel, matrix) || is_scatter(kernel) ? __splift_scatters
+                                                                                      : __splift_no_product;
     }
     if (kernel->product) {
         slice_list(kernel);

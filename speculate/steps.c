@@ -237,7 +237,7 @@ static bool has_simple_frame(const Kernel *kernel)
     FOR_ITEMS (const Scalar, scalar, kernel->scalars)
         if (scalar->role == SCALAR_RUNNING && !kernel->product)
             return false;
-    return !kernel->dense && !kernel->late_count && !(kernel->traits & __splift_has_tail) &&
+    return !kernel->dense && !kernel->sweep && !kernel->late_count && !(kernel->traits & __splift_has_tail) &&
            (kernel->order == __splift_independent || kernel->product == __splift_scatters);
 }
 

@@ -20,7 +20,8 @@ typedef struct {
     Kernel *kernel;
     const Access *matrix;
     Access *target;
-    GHashTable *values; /* Var, or the target -> Value; null if it has no such form */
+    const Value *scattered; /* the operand of a column's entries */
+    GHashTable *values;     /* Var, or the target -> Value; null if it has no such form */
 } Reader;
 
 static bool is_constant(const Reader *reader, const Stmt *stmt, const Expr *expr, int depth);
@@ -108,6 +109,25 @@ static bool forget_assigned(Stmt *stmt, void *values)
     return false;
 }
 
+static void forget_core(const Reader *reader)
+{
+    for (Stmt *stmt = reader->kernel->core_first; stmt != reader->kernel->core_last->next;
+         stmt = stmt->next) {
+        forget_assigned(stmt, reader->values);
+        stmts_find(stmt->body, forget_assigned, reader->values);
+        stmts_find(stmt->other, forget_assigned, reader->values);
+    }
+}
+
+static bool read_column(Reader *reader)
+{
+    const Entry *entry = facts_of(reader->kernel, reader->kernel->accumulation)->entry;
+    forget_core(reader);
+    reader->scattered =
+        g_hash_table_lookup(reader->values, entry->operand ? (void *)entry->operand : entry->computed->var);
+    return reader->scattered != NULL;
+}
+
 /* An entry may name the row's own element, and must then find it as the kernel does: not yet stored. */
 static bool read_core(Reader *reader)
 {
@@ -117,11 +137,7 @@ static bool read_core(Reader *reader)
     const Value *start = evaluate(reader, model, model->target);
     if (!start || (cell ? cell != reader->target : g_hash_table_contains(reader->values, reader->target)))
         return false;
-    for (Stmt *stmt = kernel->core_first; stmt != kernel->core_last->next; stmt = stmt->next) {
-        forget_assigned(stmt, reader->values);
-        stmts_find(stmt->body, forget_assigned, reader->values);
-        stmts_find(stmt->other, forget_assigned, reader->values);
-    }
+    forget_core(reader);
     Value *sum = value_of_factor(reader, start->factors[0]);
     sum->has_sum = true;
     g_hash_table_insert(reader->values, cell ? (void *)cell : stmt_assigned(model), sum);
@@ -151,12 +167,13 @@ static bool read_statement(Reader *reader, Stmt *stmt)
     return value && (!stored || stored == reader->target);
 }
 
-static Access *own_element(const Kernel *kernel)
+/* The one affine access to the array that `irregular` reaches. */
+static Access *own_element(const Kernel *kernel, const Access *irregular, unsigned flags)
 {
-    const Access *operand = facts_of(kernel, kernel->accumulation)->entry->operand;
     FOR_ITEMS (Access, access, kernel->accesses)
-        if (access->flags & __splift_writes && same_array(access, operand))
-            return access->flags & __splift_affine && !(operand->flags & __splift_affine) ? access : NULL;
+        if (same_array(access, irregular) &&
+            (access->flags & (flags | __splift_affine | __splift_cell)) == (flags | __splift_affine))
+            return irregular->flags & __splift_affine ? NULL : access;
     return NULL;
 }
 
@@ -176,18 +193,29 @@ static Sweep *sweep_of(Arena *arena, Access *target, const Value *value)
 Sweep *find_sweep(Kernel *kernel, const Access *matrix)
 {
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
-    Reader reader = {kernel, matrix, own_element(kernel), values};
+    const Entry *entry = facts_of(kernel, kernel->accumulation)->entry;
+    bool is_by_columns = entry->target && !is_known(kernel, entry->target->address);
+    Reader reader = {kernel, matrix,
+                     is_by_columns    ? own_element(kernel, entry->target, 0)
+                     : entry->operand ? own_element(kernel, entry->operand, __splift_writes)
+                                      : NULL,
+                     NULL, values};
+    if (is_by_columns) /* an element comes to its iteration with its sum complete */
+        g_hash_table_insert(values, reader.target,
+                            NEW(kernel->arena, Value, 1, true, .factors = {{reader.target}}));
     bool is_read = reader.target != NULL;
     for (Stmt *stmt = kernel->loop->body; stmt && is_read; stmt = stmt->next) {
         if (stmt == kernel->core_first) {
-            is_read = read_core(&reader);
+            is_read = is_by_columns ? read_column(&reader) : read_core(&reader);
             stmt = kernel->core_last;
         } else if (stmt != kernel->exit) {
             is_read = read_statement(&reader, stmt);
         }
     }
     const Value *result = is_read ? g_hash_table_lookup(values, reader.target) : NULL;
-    return result && result->has_sum ? sweep_of(kernel->arena, reader.target, result) : NULL;
+    return result && result->has_sum && (!is_by_columns || result == reader.scattered)
+               ? sweep_of(kernel->arena, reader.target, result)
+               : NULL;
 }
 
 static void watch_constant(Kernel *kernel, const Stmt *stmt, const Expr *expr)

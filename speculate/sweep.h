@@ -23,6 +23,6 @@ struct Sweep {
     Constant constants[__splift_max_links];
 };
 
-/* Of a product in gather form whose core has been found. Null if it is no such sweep. */
+/* Of a product whose core has been found. Null if it is no such sweep. */
 Sweep *find_sweep(Kernel *kernel, const Access *matrix);
 void list_constants(Kernel *kernel, Slicer *slicer);

@@ -22,5 +22,6 @@ gcc -O2 "$inputs/large.c" -o plain
 lifted large gcc -O2 "$inputs/large.c"
 : >stats
 agrees ./large
-[ "$(sites_with packed)" = 2 ]
+[ "$(sites_with packed)" = 3 ]
+[ "$(sites_with refreshes)" -ge 2 ]
 [ "$(sites_with fast)" -ge 3 ]

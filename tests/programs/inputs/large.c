@@ -27,7 +27,7 @@ static void assemble(void)
 int main(void)
 {
     assemble();
-    for (int round = 0; round < 2; round++) {
+    for (int round = 0; round < 3; round++) {
         double mixed = 0;
         float growing = 0;
         for (int i = 0; i < N; i++) {
@@ -46,6 +46,12 @@ int main(void)
             }
             x[i] = s / d;
         }
+        for (int j = N - 1; j >= 0; j--) {
+            x[j] /= value[diagonal[j]];
+            for (int k = first[j]; k < diagonal[j]; k++)
+                x[column[k]] -= value[k] * x[j];
+        }
+        value[round] *= 1.5;
         for (int i = 0; i < N; i++) {
             mixed += x[i] * value[i];
             growing += (float)(x[i] * x[i]);
