@@ -273,8 +273,8 @@ static void find_survey_traits(Kernel *kernel)
     }
     kernel->traits |= stores_structure && has_bound_in_memory ? __splift_surveys_in_order : 0;
     if (!stores_structure && !writes_variable && !kernel->sum_count && !kernel->late_count &&
-        !(kernel->traits & __splift_repeats_last) && kernel->order != __splift_search &&
-        !decides_on_data(kernel))
+        !(kernel->traits & (__splift_repeats_last | __splift_surveys_in_order)) &&
+        kernel->order != __splift_search && !decides_on_data(kernel))
         kernel->traits |= __splift_may_race;
 }
 

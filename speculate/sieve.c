@@ -31,7 +31,7 @@ Stmt *find_sieve(Kernel *kernel)
     if (!is_irregular || kernel->weight < LEAST_WEIGHT || kernel->traits & __splift_nested ||
         (kernel->order != __splift_independent && kernel->order != __splift_owned))
         return NULL;
-    FOR_STMTS (stmt, kernel->exit->next) {
+    FOR_STMTS (stmt, kernel->loop->body) {
         if (must_keep_its_turn(stmt, kernel))
             return NULL;
         if (stmts_find(stmt->body, must_keep_its_turn, kernel) ||

@@ -7,6 +7,7 @@
 typedef struct {
     Access *vector;
     Constant constant;
+    bool follows_store; /* the vector is read once the row's element has been stored to */
 } Factor;
 
 typedef struct {
@@ -62,7 +63,8 @@ static Value *value_of_factor(const Reader *reader, Factor factor)
 static Value *scaled(const Reader *reader, const Factor *vector, const Factor *scale)
 {
     bool is_pair = vector->vector && !vector->constant.expr && !scale->vector && scale->constant.expr;
-    return is_pair ? value_of_factor(reader, (Factor){vector->vector, scale->constant}) : NULL;
+    return is_pair ? value_of_factor(reader, (Factor){vector->vector, scale->constant, vector->follows_store})
+                   : NULL;
 }
 
 static Value *combine(const Reader *reader, Op op, const Value *left, const Value *right)
@@ -100,7 +102,8 @@ static Value *evaluate(const Reader *reader, Stmt *stmt, const Expr *expr)
                        evaluate(reader, stmt, expr->arg[1]));
     bool is_vector = access && (access->flags & (__splift_affine | __splift_cell)) == __splift_affine &&
                      (access == reader->target || !is_written_array(reader->kernel, access));
-    return is_vector ? value_of_factor(reader, (Factor){access}) : NULL;
+    bool follows_store = g_hash_table_contains(reader->values, reader->target);
+    return is_vector ? value_of_factor(reader, (Factor){access, .follows_store = follows_store}) : NULL;
 }
 
 static bool forget_assigned(Stmt *stmt, void *values)
@@ -186,6 +189,9 @@ static Sweep *sweep_of(Arena *arena, Access *target, const Value *value)
             (Link){value->operations[i], factor->vector, factor->constant.expr ? sweep->constant_count : -1};
         if (factor->constant.expr)
             sweep->constants[sweep->constant_count++] = factor->constant;
+        if (factor
+                ->follows_store) /* the kernel stores last, so this must not be the target by another name */
+            factor->vector->flags |= __splift_strict;
     }
     return sweep;
 }
