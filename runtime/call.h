@@ -186,7 +186,7 @@ const char *test_after_survey(Call *call) PRIVATE(test_after_survey);
 
 /* tuning.c */
 void note_original_time(Site *site, Plan *plan, double seconds) PRIVATE(note_original_time);
-void account_for_gain(Site *site, Plan *plan, double gain);
+void account_for_gain(Site *site, Plan *plan, double gain) PRIVATE(account_for_gain);
 void account_for_failed_test(Plan *plan, double seconds) PRIVATE(account_for_failed_test);
 bool is_resting(Call *call) PRIVATE(is_resting);
 Way choose_way(Call *call) PRIVATE(choose_way);

@@ -124,13 +124,13 @@ static const char *race(Call *call, Slot *slots, double start)
     statistics->races_won += result == RACE_WON;
     statistics->why = result == RACE_WON ? statistics->why : "the original won the race";
     call->site->test_failed = has_failed;
-    if (result == RACE_LOST)
-        __splift_forget();
-    else if (!execute(call, WAY_SCHEDULED, slots))
+    if (result == RACE_WON && !execute(call, WAY_SCHEDULED, slots))
         race_resume_original(call, slots);
     if (result == RACE_WON)
         visit_ranges(call, AT(writes), trust_note_write, NULL);
-    call->plan->tuning.gain += call->plan->tuning.best[WAY_ORIGINAL] - (now() - start);
+    else
+        __splift_forget();
+    account_for_gain(call->site, call->plan, call->plan->tuning.best[WAY_ORIGINAL] - (now() - start));
     return NULL;
 }
 

@@ -1,5 +1,4 @@
 #include "runtime/pack.h"
-#include "runtime/watch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -197,7 +196,7 @@ static long fill_slice(const Rows *rows, const Block *block, const SortedSlice *
     return position;
 }
 
-static Range span_of_columns(const Rows *rows)
+Range span_of_columns(const Rows *rows)
 {
     int32_t least = INT32_MAX, most = INT32_MIN;
     for (long entry = rows->first[0]; entry < rows->first[rows->count]; entry++) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/kernels.h"
+#include "runtime/watch.h"
 
 /* At most MAX_BLOCK_ROWS. Columns lie less than 2^30 apart. */
 typedef struct {
@@ -13,6 +14,8 @@ typedef struct {
 
 /* The block lives in `pool`. `scratch` is for this thread alone. Fails only for lack of memory. */
 bool pack_rows(const Rows *rows, Pool *pool, Buffer *scratch, Block *block) PRIVATE(pack_rows);
+
+Range span_of_columns(const Rows *rows) PRIVATE(span_of_columns); /* backwards if there are none */
 
 /* What pack_rows takes from the pool is no more than this. */
 size_t most_packed_bytes(const Rows *rows) PRIVATE(most_packed_bytes);

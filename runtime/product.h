@@ -8,6 +8,7 @@ typedef struct {
     Block block;
     long begin, end; /* iterations; positions in the order of levels; or, for a scatter, output elements */
     long cost_before;
+    Range columns;
     bool has_empty_rows;
     int *lengths;      /* of the rows, where some are empty */
     const Mark *marks; /* of a sweep's tasks */

@@ -320,6 +320,7 @@ static bool is_scatter(Kernel *kernel)
     if (!slice_before_scatter(kernel, model->computed))
         return false;
     kernel->traits |= model->computed ? __splift_uses_scratch : 0;
+    kernel->traits |= g_hash_table_size(kernel->start.conditions) ? 0 : __splift_skips_no_row;
     return true;
 }
 
