@@ -169,6 +169,7 @@ bool slice_has(const Slice *slice, const Stmt *stmt);
 
 /* product.c. Leaves `product` at none, and refuses nothing, if the loop cannot be packed. */
 void find_product(Kernel *kernel, Span matrix_use);
+bool is_in_core(const Kernel *kernel, const Stmt *stmt);
 /* Whether a branch on data decides that the statement runs. */
 bool is_under_data(const Kernel *kernel, const Stmt *stmt, bool only_in_inner_loops);
 bool is_zero(const Expr *value); /* as a literal, and positive */

@@ -80,7 +80,7 @@ static bool is_between(const Kernel *kernel, const Stmt *stmt, int first, int la
     return first <= facts_of(kernel, stmt)->position && facts_of(kernel, stmt)->position <= last;
 }
 
-static bool is_in_core(const Kernel *kernel, const Stmt *stmt)
+bool is_in_core(const Kernel *kernel, const Stmt *stmt)
 {
     return is_between(kernel, stmt, facts_of(kernel, kernel->core_first)->position,
                       facts_of(kernel, kernel->core_last)->last);
@@ -125,6 +125,16 @@ static bool entries_agree(const Kernel *kernel, const Stmt *stmt)
                           : expr_equal(entry->computed, model->computed);
 }
 
+/* The kernel loads its operands after `start`, which may have stored to one that the loop loads earlier. */
+static bool may_be_stale(const Kernel *kernel, const Access *operand)
+{
+    FOR_ITEMS (const Stmt, stmt, kernel->statements)
+        FOR_ITEMS (const Use, use, facts_of(kernel, stmt)->uses)
+            if (use->access == operand && is_before_core(kernel, stmt))
+                return is_written_array(kernel, operand);
+    return false;
+}
+
 static bool core_only_accumulates(const Kernel *kernel, const Stmt *stmt)
 {
     const Stmt *model = kernel->accumulation;
@@ -133,7 +143,7 @@ static bool core_only_accumulates(const Kernel *kernel, const Stmt *stmt)
     bool adds = cell ? stmt_is_store(stmt) : stmt_assigned(stmt) == stmt_assigned(model);
     if (adds)
         return entries_agree(kernel, stmt) && facts->entry->target == cell && facts->entry->operand != cell &&
-               !is_under_data(kernel, stmt, false);
+               !may_be_stale(kernel, facts->entry->operand) && !is_under_data(kernel, stmt, false);
     FOR_ITEMS (const Use, use, facts->uses)
         if (use->access == cell)
             return false;

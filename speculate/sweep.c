@@ -122,13 +122,28 @@ static void forget_core(const Reader *reader)
     }
 }
 
+/* An operand's closed form does not show whether it was loaded before the element was last stored to. */
+static bool reads_other_result(const Reader *reader, const Stmt *stmt)
+{
+    FOR_ITEMS (const Scalar, scalar, reader->kernel->scalars) {
+        const Value *value = g_hash_table_lookup(reader->values, scalar->var);
+        if (value && value->has_sum && value != reader->scattered && stmt_reads(stmt, scalar->var))
+            return true;
+    }
+    return false;
+}
+
 static bool read_column(Reader *reader)
 {
-    const Entry *entry = facts_of(reader->kernel, reader->kernel->accumulation)->entry;
+    const Kernel *kernel = reader->kernel;
+    const Entry *entry = facts_of(kernel, kernel->accumulation)->entry;
+    void *operand = entry->operand ? (void *)entry->operand : entry->computed->var;
+    reader->scattered = g_hash_table_lookup(reader->values, operand);
+    FOR_ITEMS (Stmt, stmt, kernel->statements)
+        if (is_in_core(kernel, stmt) && reads_other_result(reader, stmt))
+            return false;
     forget_core(reader);
-    reader->scattered =
-        g_hash_table_lookup(reader->values, entry->operand ? (void *)entry->operand : entry->computed->var);
-    return reader->scattered != NULL;
+    return g_hash_table_contains(reader->values, operand);
 }
 
 /* An entry may name the row's own element, and must then find it as the kernel does: not yet stored. */

@@ -31,6 +31,31 @@ LOOP correct_after_store(int n, double *out, const double *correction, double al
     return 0;
 }
 
+LOOP scatter_before_scaling(int n)
+{
+    for (int j = n - 1; j >= 0; j--) {
+        double unscaled = x[j];
+        x[j] = unscaled / 3;
+        for (int k = first[j]; k < first[j + 1]; k++)
+            x[column[k]] -= value[k] * unscaled;
+    }
+    return 0;
+}
+
+LOOP add_differences(int n)
+{
+    for (int i = 0; i < n; i++) {
+        double old = x[i], sum = 0;
+        x[i] = w[i];
+        for (int k = first[i]; k < first[i + 1]; k++) {
+            sum += value[k] * x[column[k]];
+            sum -= value[k] * old;
+        }
+        x[i] += sum;
+    }
+    return 0;
+}
+
 LOOP add_before_exit(int n)
 {
     double energy = 0;
@@ -61,13 +86,16 @@ int main(void)
 {
     for (volatile int i = 0; i < 2 * N; i++) {
         first[i / 2 + 1] = i + 1;
-        column[i] = i < 2 ? N - 1 : i * 7919 % (i / 2);
+        column[i] = i < 2 ? 0 : i * 7919 % (i / 2);
         value[i] = 1.0 / (i % 89 + 7);
         x[i / 2] = y[i / 2] = w[i / 2] = i % 97 / 97.0;
     }
+    first[0] = first[1];
     for (int call = 0; call < 6; call++) {
         show(add_right_side_last(N, x, call % 2 ? x : y));
         show(correct_after_store(N, x, call % 2 ? x : y, 0.3));
+        show(scatter_before_scaling(N));
+        show(add_differences(N));
         show(add_before_exit(N));
     }
     return 0;
