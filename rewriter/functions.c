@@ -39,6 +39,11 @@ bool is_vectorised(const Kernel *kernel, Variant variant)
            !(kernel->traits & __splift_nested);
 }
 
+bool has_wide_version(const Kernel *kernel, Variant variant)
+{
+    return is_vectorised(kernel, variant) || (variant == BODY_RANGE && store_to_unroll(kernel));
+}
+
 void open_function(Writer *writer, const char *name, const char *level, const char *target)
 {
     line(writer, "static void __attribute__((__optimize__(\"%s,%s\")%s))", level,
@@ -47,7 +52,7 @@ void open_function(Writer *writer, const char *name, const char *level, const ch
     line(writer, "@i64 @t = @j->@lo;");
 }
 
-static const char *scalar_type(const Scalar *scalar)
+const char *scalar_type(const Scalar *scalar)
 {
     return type_name(scalar->role == SCALAR_ADDRESS ? TYPE_PTR : scalar->var->type);
 }
@@ -260,7 +265,7 @@ static void write_search(Writer *writer)
 }
 
 /* Counters step in their own types, which lets the compiler see that addresses are consecutive. */
-static void write_counters(Writer *writer, Variant variant)
+void write_counters(Writer *writer, Variant variant)
 {
     const Kernel *kernel = writer->kernel;
     bool by_rows = takes_rows(kernel, variant);
@@ -275,34 +280,6 @@ static void write_counters(Writer *writer, Variant variant)
             line(writer, "@v%d = @head%d; @head%d += (@%s)@step%d;", n, n, n,
                  scalar->var->type == TYPE_PTR ? "i64" : scalar_type(scalar), n);
     }
-}
-
-static void write_sifted(Writer *writer, Variant variant)
-{
-    enum { BATCH = 96 };
-    const Kernel *kernel = writer->kernel;
-    g_autoptr(GPtrArray) kept = g_ptr_array_new();
-    line(writer, "for (@n = @lo; @n < @hi;) {");
-    line(writer, "@i64 @passed = 0, @end = @hi - @n < %d ? @hi : @n + %d;", BATCH, BATCH);
-    FOR_ITEMS (Scalar, scalar, kernel->scalars) {
-        if (passes_sieve(kernel, scalar)) {
-            g_ptr_array_add(kept, scalar);
-            line(writer, "@%s @kept%d[%d];", scalar_type(scalar), scalar->number, BATCH);
-        }
-    }
-    line(writer, "for (; @n < @end; @n++) {");
-    write_counters(writer, variant);
-    write_statements(writer, variant, kernel->loop->body, kernel->sieve);
-    FOR_ITEMS (const Scalar, scalar, kept)
-        line(writer, "@kept%d[@passed] = @v%d;", scalar->number, scalar->number);
-    line(writer, "@passed += !!%s;", text_of(writer, kernel->sieve->value));
-    line(writer, "}");
-    line(writer, "for (@a = 0; @a < @passed; @a++) {");
-    FOR_ITEMS (const Scalar, scalar, kept)
-        line(writer, "@v%d = @kept%d[@a];", scalar->number, scalar->number);
-    write_statements(writer, variant, kernel->sieve->body, NULL);
-    line(writer, "}");
-    line(writer, "}");
 }
 
 static void write_iteration(Writer *writer, Variant variant)
@@ -355,22 +332,27 @@ static void write_variant(Writer *writer, Variant variant, const char *suffix, c
     Kernel *kernel = writer->kernel;
     Arena *arena = kernel->arena;
     const Access *sum = sum_in_memory(kernel, variant);
+    const Stmt *unrolled = *target && variant == BODY_RANGE ? store_to_unroll(kernel) : NULL;
     open_function(writer, arena_printf(arena, "%s%s", variant_name(variant), suffix),
-                  *target                          ? "O3"
-                  : is_vectorised(kernel, variant) ? "O1"
-                                                   : "O2",
+                  unrolled                            ? "O3,no-tree-loop-vectorize"
+                  : *target                           ? "O3"
+                  : has_wide_version(kernel, variant) ? "O1"
+                                                      : "O2",
                   target);
     declare_job(writer, variant);
     if (sum)
         line(writer, "@ptr @sum0 = %s; @i64 @stride = %s - @sum0;",
              text_in(writer, IN_SLOTS, at_iteration(kernel, sum->address, expr_int(arena, TYPE_I64, 0))),
              text_in(writer, IN_SLOTS, at_iteration(kernel, sum->address, expr_int(arena, TYPE_I64, 1))));
+    line(writer, "@n = @lo;");
+    if (unrolled)
+        write_unrolled(writer, unrolled);
     if (is_vectorised(kernel, variant))
         line(writer, "#pragma GCC ivdep");
     if (kernel->sieve && adds_terms(variant) && !kernel->product) {
         write_sifted(writer, variant);
     } else {
-        line(writer, "for (@n = @lo; @n < @hi; @n++) {");
+        line(writer, "for (; @n < @hi; @n++) {");
         write_iteration(writer, variant);
         line(writer, "}");
     }
@@ -393,7 +375,7 @@ void write_functions(Writer *writer)
         if (!has_function(writer->kernel, variant))
             continue;
         write_variant(writer, variant, "", "");
-        if (is_vectorised(writer->kernel, variant))
+        if (has_wide_version(writer->kernel, variant))
             write_variant(writer, variant, "_avx2", ", __target__(\"avx2\")");
     }
 }

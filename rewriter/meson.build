@@ -1,5 +1,6 @@
 rewriter_sources = files(
   'rewrite.c',
+  'batches.c',
   'body.c',
   'dense.c',
   'functions.c',

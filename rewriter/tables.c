@@ -47,7 +47,7 @@ void put_function(Writer *writer, bool exists, const char *name, const char *suf
 static void put_versions(Writer *writer, Variant variant)
 {
     bool exists = has_function(writer->kernel, variant),
-         is_tuned = exists && is_vectorised(writer->kernel, variant);
+         is_tuned = exists && has_wide_version(writer->kernel, variant);
     put(writer, "  {");
     put_function(writer, exists, variant_name(variant), "");
     put_function(writer, is_tuned, variant_name(variant), "_avx2");

@@ -50,8 +50,16 @@ void write_first_clause(Writer *writer);
 void write_functions(Writer *writer);                /* functions.c */
 void write_tables(Writer *writer, const Plan *plan); /* tables.c */
 
-void write_formula(Writer *writer); /* steps.c */
-void write_dense(Writer *writer);   /* dense.c */
+void write_formula(Writer *writer);                   /* steps.c */
+void write_counters(Writer *writer, Variant variant); /* at the head of iteration `@n` */
+
+/* batches.c */
+void write_sifted(Writer *writer, Variant variant);
+const Stmt *
+store_to_unroll(const Kernel *kernel); /* the one store of a long expression with gathers, or null */
+void write_unrolled(Writer *writer, const Stmt *store);
+
+void write_dense(Writer *writer); /* dense.c */
 
 void open_function(Writer *writer, const char *name, const char *level, const char *target);
 void declare_locals(Writer *writer, bool from_state);
@@ -59,4 +67,6 @@ void save_locals(Writer *writer, bool in_memory_too);
 void put_function(Writer *writer, bool exists, const char *name, const char *suffix);
 bool has_function(const Kernel *kernel, Variant variant);
 bool is_vectorised(const Kernel *kernel, Variant variant);
+bool has_wide_version(const Kernel *kernel, Variant variant);
+const char *scalar_type(const Scalar *scalar);
 const char *variant_name(Variant variant);

@@ -1,0 +1,67 @@
+/* Loops that take their iterations several at a time. Each leaves `@n` at the first that remains. */
+#include "rewriter/text.h"
+
+void write_sifted(Writer *writer, Variant variant)
+{
+    enum { BATCH = 96 };
+    const Kernel *kernel = writer->kernel;
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    line(writer, "while (@n < @hi) {");
+    line(writer, "@i64 @passed = 0, @end = @hi - @n < %d ? @hi : @n + %d;", BATCH, BATCH);
+    FOR_ITEMS (Scalar, scalar, kernel->scalars) {
+        if (passes_sieve(kernel, scalar)) {
+            g_ptr_array_add(kept, scalar);
+            line(writer, "@%s @kept%d[%d];", scalar_type(scalar), scalar->number, BATCH);
+        }
+    }
+    line(writer, "for (; @n < @end; @n++) {");
+    write_counters(writer, variant);
+    write_statements(writer, variant, kernel->loop->body, kernel->sieve);
+    FOR_ITEMS (const Scalar, scalar, kept)
+        line(writer, "@kept%d[@passed] = @v%d;", scalar->number, scalar->number);
+    line(writer, "@passed += !!%s;", text_of(writer, kernel->sieve->value));
+    line(writer, "}");
+    line(writer, "for (@a = 0; @a < @passed; @a++) {");
+    FOR_ITEMS (const Scalar, scalar, kept)
+        line(writer, "@v%d = @kept%d[@a];", scalar->number, scalar->number);
+    write_statements(writer, variant, kernel->sieve->body, NULL);
+    line(writer, "}");
+    line(writer, "}");
+}
+
+const Stmt *store_to_unroll(const Kernel *kernel)
+{
+    enum { LEAST_WEIGHT = 12 };
+    const Stmt *store = NULL;
+    if (kernel->order != __splift_independent || kernel->traits & __splift_nested || kernel->sum_count ||
+        kernel->product || kernel->weight < LEAST_WEIGHT || is_vectorised(kernel, BODY_RANGE))
+        return NULL;
+    FOR_STMTS (stmt, kernel->exit->next) {
+        if (stmt->kind != ST_ASSIGN || expr_has_kind(stmt->value, EX_MATH) ||
+            (store && (stmt_is_store(stmt) || facts_of(kernel, stmt)->uses->len)))
+            return NULL;
+        store = stmt_is_store(stmt) ? stmt : store;
+    }
+    bool is_real = store && (store->value->type == TYPE_F32 || store->value->type == TYPE_F64);
+    return is_real && access_of(kernel, store, store->target)->flags & __splift_affine ? store : NULL;
+}
+
+/* gcc does not vectorise a loop with gathers, but it does four iterations whose stores stand together. */
+void write_unrolled(Writer *writer, const Stmt *store)
+{
+    enum { COPIES = 4 };
+    const char *real = type_name(store->value->type);
+    line(writer, "while (@n + %d <= @hi) {", COPIES);
+    line(writer, "@%s @results[%d]; @ptr @places[%d];", real, COPIES, COPIES);
+    for (int copy = 0; copy < COPIES; copy++) {
+        write_counters(writer, BODY_RANGE);
+        write_statements(writer, BODY_RANGE, writer->kernel->loop->body, store);
+        line(writer, "@results[%d] = %s; @places[%d] = %s;", copy, text_of(writer, store->value), copy,
+             text_of(writer, store->target->arg[0]));
+        write_statements(writer, BODY_RANGE, store->next, NULL);
+        line(writer, "@n++;");
+    }
+    for (int copy = 0; copy < COPIES; copy++)
+        line(writer, "*(@%s *)(void *)@places[%d] = @results[%d];", real, copy, copy);
+    line(writer, "}");
+}
