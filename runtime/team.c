@@ -38,7 +38,7 @@ static struct {
     alignas(LINE) long round;
     int size;
     bool is_running, catches_signals;
-    double debt, debt_time, alone_until, next_signal_check;
+    double debt, debt_time, rest, rest_end, alone_until, next_signal_check;
 } team;
 
 static long round_of(long ticket)
@@ -126,7 +126,8 @@ int team_size_to_plan_for(void)
     return team.is_running ? team.size : team_size();
 }
 
-/* Works alone for a while once waiting for other threads has cost too much. */
+/* Works alone for a while once waiting for other threads has cost too much. The first rest is short, as a
+   machine that is otherwise idle stalls now and then too. */
 static void account_for_stall(double start, double own_end)
 {
     double end = now(), lost = (end - own_end) - 2 * (own_end - start);
@@ -135,7 +136,9 @@ static void account_for_stall(double start, double own_end)
     team.debt = MAX(0, team.debt - FORGIVEN_SHARE * (start - team.debt_time)) + lost;
     team.debt_time = end;
     if (team.debt > TOLERATED_DEBT) {
-        team.alone_until = team.debt_time = end + REST_PER_DEBT * team.debt;
+        bool recurs = start < team.rest_end + REST_PER_DEBT * TOLERATED_DEBT / 2;
+        team.rest = recurs ? MIN(4 * team.rest, REST_PER_DEBT * team.debt) : 2 * TOLERATED_DEBT;
+        team.alone_until = team.rest_end = team.debt_time = end + team.rest;
         team.debt = TOLERATED_DEBT / 2;
     }
 }
