@@ -55,12 +55,43 @@ void executors_free(splift_matrix *matrix)
     }
 }
 
-static int64_t panel_end(const Lines *lines, int64_t first)
+static bool lines_are_alike(const Lines *lines, int64_t a, int64_t b)
 {
-    int64_t end = first;
-    while (end < lines->span.count && end + PANEL_UNIT - first <= MAX_BLOCK_ROWS &&
+    const int64_t *starts = lines->starts;
+    size_t length = (size_t)(starts[a + 1] - starts[a]);
+    return length == (size_t)(starts[b + 1] - starts[b]) &&
+           memcmp(lines->indices + starts[a], lines->indices + starts[b], length * sizeof *lines->indices) ==
+               0;
+}
+
+/* The lines from `first` on, in the direction of `step`, that have its indices. */
+static int64_t run_length(const Lines *lines, int64_t first, int step)
+{
+    int64_t length = 0;
+    for (int64_t line = first; line >= 0 && line < lines->span.count && lines_are_alike(lines, first, line);
+         line += step)
+        length++;
+    return length;
+}
+
+/* The rows of a mesh node have the same columns, which a panel of whole nodes stores once. A cut between
+   ranks may leave a part of a node at either end. */
+static Range whole_nodes(const Lines *lines)
+{
+    int64_t count = lines->span.count, head = run_length(lines, 0, 1),
+            tail = run_length(lines, count - 1, -1);
+    return (Range){head < run_length(lines, head, 1) ? head : 0,
+                   tail < run_length(lines, count - 1 - tail, -1) ? count - tail : count};
+}
+
+static int64_t panel_end(const Lines *lines, Range nodes, int64_t first)
+{
+    int64_t end = first, limit = first < nodes.begin ? nodes.begin
+                                 : first < nodes.end ? nodes.end
+                                                     : lines->span.count;
+    while (end < limit && end + PANEL_UNIT - first <= MAX_BLOCK_ROWS &&
            lines->starts[end] - lines->starts[first] < PANEL_ENTRIES)
-        end = MIN(end + PANEL_UNIT, lines->span.count);
+        end = MIN(end + PANEL_UNIT, limit);
     return end;
 }
 
@@ -112,7 +143,8 @@ static bool pack_panels(Executor *executor, const Lines *lines)
 {
     splift_loop loop = splift_schedule_loop(executor->inputs);
     int64_t own = executor->inputs->layout->own.count, count = 0;
-    for (int64_t first = 0; first < lines->span.count; first = panel_end(lines, first))
+    Range nodes = whole_nodes(lines);
+    for (int64_t first = 0; first < lines->span.count; first = panel_end(lines, nodes, first))
         count++;
     executor->panels = GET(Panel, count);
     executor->copied = GET(Range, count);
@@ -122,7 +154,7 @@ static bool pack_panels(Executor *executor, const Lines *lines)
     bool has_memory = executor->panels && executor->copied && executor->operand;
     Buffer scratch = {0};
     for (int64_t first = 0, end; has_memory && first < lines->span.count; first = end) {
-        end = panel_end(lines, first);
+        end = panel_end(lines, nodes, first);
         Rows rows = {.count = (int)(end - first),
                      .real_size = sizeof(double),
                      .first = lines->starts + first,

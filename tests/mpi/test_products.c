@@ -34,6 +34,36 @@ START_TEST(so_does_a_large_matrix)
 }
 END_TEST
 
+/* Three rows in turn have the same columns, but the first and the last node lack `missing` rows. */
+static size_t bytes_packed_for_nodes(int missing)
+{
+    enum { NODES = 4000, LENGTH = 40, WIDTH = 4000 };
+    int64_t height = 3 * NODES - 2 * missing;
+    Sample sample = {height, WIDTH, g_new0(int64_t, height + 1), g_new(int64_t, height *LENGTH),
+                     random_values(height * LENGTH, 6)};
+    for (int64_t k = 0; k < height * LENGTH; k++) {
+        int64_t node = (k / LENGTH + missing) / 3, place = k % LENGTH;
+        sample.columns[k] = place * 100 + node * (place + 7) % 97;
+        sample.starts[k / LENGTH + 1] = k + 1;
+    }
+    splift_matrix *matrix;
+    g_autofree double *x = g_new0(double, WIDTH), *y = g_new(double, height);
+    ck_assert_ok(sample_distribute(&sample, (splift_distribution){SPLIFT_MRD}, &matrix));
+    size_t before = memory_in_use();
+    ck_assert_ok(splift_multiply(matrix, x, y, SPLIFT_IN_ORDER));
+    size_t bytes = memory_in_use() - before;
+    assert_products(matrix, &sample, SPLIFT_IN_ORDER);
+    splift_matrix_free(matrix);
+    sample_free(&sample);
+    return bytes;
+}
+
+START_TEST(a_cut_within_a_node_leaves_the_others_whole)
+{
+    ck_assert_uint_lt(bytes_packed_for_nodes(_i), bytes_packed_for_nodes(0) * 103 / 100);
+}
+END_TEST
+
 static int team_questions;
 
 /* The linker sends the library's calls here. */
@@ -136,5 +166,6 @@ int main(void)
     tcase_add_test(tests, repeats_are_added_rank_after_rank);
     tcase_add_test(tests, a_fault_on_one_rank_is_told_to_all);
     tcase_add_test(tests, a_product_leaves_a_busy_team_alone);
+    tcase_add_loop_test(tests, a_cut_within_a_node_leaves_the_others_whole, 1, 3);
     return run_on_ranks("products", tests);
 }
