@@ -19,6 +19,9 @@ enum {
     LARGEST_WINDOW = 1 << 15
 };
 
+/* Ordering a window takes a step for each level that it spans, so none lies far below the deepest. */
+enum { GREATEST_LAG = 1 << 16 };
+
 /* The levels of the last write to an element, and of its latest read. */
 typedef struct {
     int written, read;
@@ -125,7 +128,7 @@ static void take_turn(Leveller *leveller, long turn, Buffer *space)
         leveller->failed = true;
     }
     team_await(0, &leveller->turns_placed, turn);
-    int deepest = leveller->deepest, floor = 0;
+    int deepest = leveller->deepest, floor = MAX(0, deepest - GREATEST_LAG);
     long next_strip = leveller->plane ? job.AT(lo) : LONG_MAX;
     for (long i = job.AT(lo); events && i < job.AT(hi); i++) {
         int length = leveller->level[i];
