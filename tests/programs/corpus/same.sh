@@ -10,7 +10,7 @@ for program in "$ROOT"/corpus/{idioms,traps}/*; do
     gcc -O1 $flags sources/*.c -o plain -lm
     "${with_status[@]}" ./plain >expected
     lifted lifted gcc -O1 $flags sources/*.c
-    settings=("test 2 avx512 on" "auto 2 portable on")
+    settings=("test 2 avx512 on" "auto 2 portable on" "verify 3 avx2 off")
     agrees "${with_status[@]}" ./lifted
     "$BUILD/splift" rewrite --in-place sources/*.c -- $flags 2>/dev/null
     rewritten rewritten gcc -O0 $flags sources/*.c

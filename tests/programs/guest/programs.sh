@@ -16,6 +16,7 @@ lifted changed_guard gcc -O2 "$inputs/changed_guard.c"
 : >stats
 agrees ./changed_guard
 [ "$(sites_with fast)" -ge 1 ]
+[ "$(sites_with races)" = 0 ]
 
 gcc -O2 "$inputs/large.c" -o plain
 ./plain >expected
