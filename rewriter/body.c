@@ -146,7 +146,8 @@ static void write_addends(const Body *body, const Stmt *stmt)
 static void write_assignment(const Body *body, const Stmt *stmt)
 {
     Writer *writer = body->writer;
-    if (body->variant != BODY_SERIAL && facts_of(body->kernel, stmt)->addends) {
+    if (body->variant != BODY_SERIAL && facts_of(body->kernel, stmt)->addends &&
+        !scalar_of(body->kernel, stmt_assigned(stmt))->extreme) {
         write_addends(body, stmt);
         return;
     }
@@ -178,6 +179,8 @@ static void write_branch(const Body *body, const Stmt *stmt)
     bool is_skippable = is_on_data && facts_of(body->kernel, stmt)->is_skippable;
     bool reports = body->variant == BODY_SURVEY ||
                    (body->variant == BODY_START && body->kernel->product == __splift_scatters);
+    if (stmt == body->kernel->row_guard && body->variant == BODY_LIST)
+        line(writer, "@flag |= !%s;", text_of(writer, stmt->value));
     if (is_on_data && !is_skippable && reports)
         line(writer, "@flag |= @partial;");
     line(writer, "if (%s%s) {",

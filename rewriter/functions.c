@@ -146,8 +146,8 @@ static void write_enter(Writer *writer)
     load_homes(writer, false);
     line(writer, "@n = %s; @a = (@u64)%s;", text_in(writer, IN_SLOTS, kernel->trips), counter);
     line(writer, "@t = @n - 1; if (@n < 1 || @n > 1L << 40 || !%s) return;", goes_on);
-    line(writer, "if ((@u64)%s - @a != (@u64)@t * (@u64)%" G_GINT64_FORMAT "L) return;", counter,
-         kernel->counter_step);
+    line(writer, "if ((@u64)%s - @a != (@u64)@t * %s) return;", counter,
+         text_in(writer, IN_SLOTS, kernel->counter_step));
     line(writer, "@t = @n; if (!%s) @j->@result = @n;", goes_on);
     line(writer, "}");
 }
@@ -317,6 +317,8 @@ static void report_results(Writer *writer, Variant variant)
     if (variant == BODY_SURVEY || variant == BODY_LIST)
         line(writer, "@j->@work = @work; @j->@entries = @entries; @j->@events = @events;");
     FOR_ITEMS (const Scalar, scalar, kernel->scalars) {
+        if (scalar->extreme && adds_terms(variant))
+            line(writer, "*@terms%d++ = @v%d;", scalar->sum, scalar->number);
         if (scalar->role == SCALAR_SUM && adds_terms(variant))
             line(writer, "@j->@terms[%d] = @terms%d;", scalar->sum, scalar->sum);
         if (is_handed_on(scalar) && (variant == BODY_SURVEY || variant == BODY_RANGE))

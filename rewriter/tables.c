@@ -11,7 +11,8 @@ static void write_variables(Writer *writer)
         unsigned flags = (scalar->role == SCALAR_PRIVATE ? 0 : scalar->flags) |
                          (scalar->role == SCALAR_RUNNING ? __splift_running : 0) |
                          (scalar->is_returned ? __splift_returned : 0) |
-                         (scalar->role == SCALAR_SUM ? __splift_sum : 0) | (is_real ? __splift_real : 0);
+                         (scalar->role == SCALAR_SUM ? __splift_sum : 0) | scalar->extreme |
+                         (is_real ? __splift_real : 0);
         if (scalar->slot >= 0) /* a long double's last six bytes mean nothing */
             put(writer, "{%u, %d}, ", flags, !is_real ? 8 : type == TYPE_F80 ? 10 : type_size(type));
     }

@@ -9,6 +9,8 @@
 /* Slices of shared offsets are two registers high, which halves the cost of their steps. */
 enum { LANES = 8, OFFSET_ROWS = 2 * LANES, MAX_BLOCK_ROWS = 6144, MAX_SHARED_ROWS = 4 };
 
+enum { UNIFORM = 0 }; /* one row to a lane, and LANES copies of the value that all entries have */
+
 typedef enum {
     LAYOUT_OFFSETS, /* consecutive rows share offsets from the diagonal, and read the operand contiguously */
     LAYOUT_NARROW,  /* rows sorted by length, each with 16-bit columns of its own */
@@ -40,7 +42,7 @@ typedef struct Block Block;
 
 struct Block {
     Layout layout;
-    int shared_rows; /* consecutive rows that one lane serves, as they have the same columns */
+    int shared_rows; /* consecutive rows that one lane serves, as they have the same columns; or UNIFORM */
     int row_count, slice_count, width; /* `width` spans the columns */
     long first_column, value_count;
     const void *slices, *columns, *values; /* `columns` are Steps for LAYOUT_OFFSETS */

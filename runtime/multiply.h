@@ -94,7 +94,7 @@ INLINE void store_sums(const SortedSlice *slice, Real *sums, Lanes sum)
 /* One long row is faster alone than in a lane. */
 INLINE void finish_longest(Cursor *cursor, size_t count, const Real *x, Real *sums, int size, int shared)
 {
-    for (int r = 0; r < shared; r++) {
+    for (int r = 0; r < MAX(shared, 1); r++) {
         Real sum = sums[r];
         for (size_t k = 0; k < count; k++)
             sum += cursor->values[k * shared + r] * x[column_at(cursor->columns, size, k)];
@@ -114,11 +114,12 @@ INLINE void add_steps(const SortedSlice *slice, Cursor *cursor, const Real *x, L
          cursor->columns += (size_t)LANES * size) {
         Lanes operand = gather_step(x, cursor->columns, size);
 #pragma GCC unroll 4
-        for (int r = 0; r < shared; r++, cursor->values += LANES) {
-            fetch_ahead(cursor->values, VALUES_AHEAD);
+        for (int r = 0; r < MAX(shared, 1); r++, cursor->values += shared ? LANES : 0) {
+            if (shared)
+                fetch_ahead(cursor->values, VALUES_AHEAD);
             sum[r] = lanes_add_product(sum[r], lanes_load(cursor->values), operand);
         }
-        if (size == 4)
+        if (size == 4 || !shared)
             fetch_ahead(cursor->columns, COLUMNS_AHEAD);
     }
     for (; step < slice->length[1]; step++) {
@@ -126,7 +127,7 @@ INLINE void add_steps(const SortedSlice *slice, Cursor *cursor, const Real *x, L
         Lanes operand = gather_step(x, cursor->columns, size);
         cursor->columns += (size_t)active * size;
 #pragma GCC unroll 4
-        for (int r = 0; r < shared; r++, cursor->values += active)
+        for (int r = 0; r < MAX(shared, 1); r++, cursor->values += shared ? active : 0)
             sum[r] = lanes_add_product_masked(sum[r], mask, lanes_load(cursor->values), operand);
     }
 }
@@ -136,11 +137,11 @@ INLINE void multiply_slice(const SortedSlice *slice, Cursor *cursor, const Real 
 {
     Lanes sum[MAX_SHARED_ROWS];
 #pragma GCC unroll 4
-    for (int r = 0; r < shared; r++)
+    for (int r = 0; r < MAX(shared, 1); r++)
         sum[r] = from ? load_sums(slice, from + r) : (Lanes){0};
     add_steps(slice, cursor, x, sum, size, shared);
 #pragma GCC unroll 4
-    for (int r = 0; r < shared; r++)
+    for (int r = 0; r < MAX(shared, 1); r++)
         store_sums(slice, sums + r, sum[r]);
     if (slice->length[1] < slice->length[0])
         finish_longest(cursor, slice->length[0] - slice->length[1], x, sums + slice->row[0], size, shared);
@@ -152,7 +153,8 @@ INLINE void multiply_sorted(const Block *block, const Real *x, const Real *from,
     Cursor cursor = {block->columns, block->values};
     const SortedSlice *slice = block->slices, *end = slice + block->slice_count;
     const Real *next_sums = sums + block->row_count, *next_operands = x + block->width;
-    for (; slice < end; slice++, next_sums += (ptrdiff_t)LANES * shared, next_operands += 2L * LANES) {
+    for (; slice < end;
+         slice++, next_sums += (ptrdiff_t)LANES * MAX(shared, 1), next_operands += 2L * LANES) {
         /* The next block's, if the matrix is banded. */
         __builtin_prefetch(next_sums, true);
         __builtin_prefetch(next_operands);
@@ -170,6 +172,7 @@ INLINE void multiply_sorted(const Block *block, const Real *x, const Real *from,
         multiply_sorted(block, x, from, sums, size, shared);                                                 \
     }
 #define SORTED_KERNELS(size)                                                                                 \
+    SORTED_KERNEL(size, 0)                                                                                   \
     SORTED_KERNEL(size, 1) SORTED_KERNEL(size, 2) SORTED_KERNEL(size, 3) SORTED_KERNEL(size, 4)
 
 SORTED_KERNELS(2)
@@ -177,15 +180,16 @@ SORTED_KERNELS(4)
 
 static void multiply(const Block *block, const void *operand, const void *from, void *sums)
 {
-    static void (*const versions[][MAX_SHARED_ROWS])(const Block *, const Real *, const Real *, Real *) = {
-        [LAYOUT_OFFSETS] = {multiply_offsets},
-        [LAYOUT_NARROW] = {multiply_2_1, multiply_2_2, multiply_2_3, multiply_2_4},
-        [LAYOUT_WIDE] = {multiply_4_1, multiply_4_2, multiply_4_3, multiply_4_4}};
+    static void (*const versions[][MAX_SHARED_ROWS + 1])(const Block *, const Real *, const Real *,
+                                                         Real *) = {
+        [LAYOUT_OFFSETS] = {NULL, multiply_offsets},
+        [LAYOUT_NARROW] = {multiply_2_0, multiply_2_1, multiply_2_2, multiply_2_3, multiply_2_4},
+        [LAYOUT_WIDE] = {multiply_4_0, multiply_4_1, multiply_4_2, multiply_4_3, multiply_4_4}};
     if (block->later && !from)
         from = memset(sums, 0, (size_t)block->row_count * sizeof(Real));
     else if (block->later && from != sums)
         from = memcpy(sums, from, (size_t)block->row_count * sizeof(Real));
     for (; block; block = block->later)
-        versions[block->layout][block->shared_rows - 1](block, (const Real *)operand + block->first_column,
-                                                        from, sums);
+        versions[block->layout][block->shared_rows](block, (const Real *)operand + block->first_column, from,
+                                                    sums);
 }

@@ -214,20 +214,28 @@ static bool lay_out(const Rows *rows, Range span, int shared, int slice_count, s
 {
     bool is_narrow = span.end - span.begin <= NARROW_WIDTH;
     size_t entries = (size_t)(rows->first[rows->count] - rows->first[0]),
-           positions = entries / (size_t)shared;
+           positions = entries / (size_t)MAX(shared, 1), values = shared == UNIFORM ? 0 : entries + more;
     *block = (Block){is_narrow ? LAYOUT_NARROW : LAYOUT_WIDE,
                      shared,
                      rows->count,
                      slice_count,
                      (int)(span.end - span.begin),
                      span.begin};
-    block->value_count = (long)(entries + more);
+    block->value_count = (long)values;
     block->slices = pool_get(pool, (size_t)slice_count * sizeof(SortedSlice));
     block->columns = pool_get(pool, (positions + LANES) * (is_narrow ? 2 : 4));
-    block->values = pool_get(pool, (entries + more + LANES) * (size_t)rows->real_size);
+    block->values = pool_get(pool, (values + LANES) * (size_t)rows->real_size);
     for (int lane = 0; block->columns && lane < LANES; lane++)
         set_column(block, (void *)block->columns, (long)positions + lane, span.begin);
     return block->slices && block->columns && block->values;
+}
+
+static bool is_uniform(const Rows *rows)
+{
+    const char *values = rows->values + rows->first[0] * rows->real_size;
+    long count = rows->first[rows->count] - rows->first[0];
+    return count > LANES &&
+           memcmp(values, values + rows->real_size, (size_t)((count - 1) * rows->real_size)) == 0;
 }
 
 static bool pack_sorted(const Rows *rows, Range span, Pool *pool, Block *block)
@@ -237,8 +245,11 @@ static bool pack_sorted(const Rows *rows, Range span, Pool *pool, Block *block)
         shared--;
     uint16_t order[MAX_BLOCK_ROWS];
     int count = sort_rows(rows, shared, order);
+    shared = shared == 1 && is_uniform(rows) ? UNIFORM : shared;
     if (!lay_out(rows, span, shared, (count + LANES - 1) / LANES, 0, pool, block))
         return false;
+    for (int lane = 0; shared == UNIFORM && lane < LANES; lane++)
+        copy_value((char *)block->values, lane, rows, rows->first[0]);
     SortedSlice *slices = (SortedSlice *)block->slices;
     long position = 0;
     for (int s = 0; s < block->slice_count; s++) {

@@ -112,6 +112,9 @@ typedef struct {
 /* Of a slot. */
 enum { __splift_running = 1, __splift_returned = 2, __splift_sum = 4, __splift_real = 8 };
 
+/* Of a sum whose terms compete instead. The first of equals wins. */
+enum { __splift_maximum = 16, __splift_minimum = 32 };
+
 typedef struct {
     unsigned char __splift_flags, __splift_size;
 } __splift_variable;

@@ -29,7 +29,14 @@ typedef struct {
 typedef struct {
     int count, parts;
     int sizes[MAX_SUMS];
-    enum { INTEGER, FREE /* each collection is one subtotal */, PLAIN, REHEARSED } kinds[MAX_SUMS];
+    enum {
+        INTEGER,
+        MAXIMUM,
+        MINIMUM,
+        FREE /* each collection is one subtotal */,
+        PLAIN,
+        REHEARSED
+    } kinds[MAX_SUMS];
 } Form;
 
 struct Sums {
@@ -66,10 +73,24 @@ static long add_reals(void *sum, int size, const char *terms, const char *end)
                                                                                (end - terms) / size);
 }
 
+static void let_compete(void *best, int size, bool is_maximum, const char *terms, const char *end)
+{
+    for (; terms < end; terms += size) {
+        Slot term = {0}, held = {0};
+        memcpy(is_maximum ? &term : &held, terms, (size_t)size);
+        memcpy(is_maximum ? &held : &term, best, (size_t)size);
+        if (size == 8 ? __builtin_isgreater(term.AT(as_f64), held.AT(as_f64))
+                      : __builtin_isgreater(term.AT(as_f32), held.AT(as_f32)))
+            memcpy(best, terms, (size_t)size);
+    }
+}
+
 void sum_add(const Code *code, int slot, Slot *sum, const void *terms, const void *end)
 {
     __splift_variable variable = code->AT(variables)[slot];
-    if (variable.AT(flags) & AT(real))
+    if (variable.AT(flags) & (AT(maximum) | AT(minimum)))
+        let_compete(sum, variable.AT(size), variable.AT(flags) & AT(maximum), terms, end);
+    else if (variable.AT(flags) & AT(real))
         add_reals(sum, variable.AT(size), terms, end);
     else
         add_integers(sum, terms, end);
@@ -89,6 +110,8 @@ Sums *sums_begin(Call *call, int parts, const long *work, long most_at_once)
         __splift_variable variable = call->code->AT(variables)[slots[s]];
         form.sizes[s] = variable.AT(size);
         form.kinds[s] = !(variable.AT(flags) & AT(real))                   ? INTEGER
+                        : variable.AT(flags) & AT(maximum)                 ? MAXIMUM
+                        : variable.AT(flags) & AT(minimum)                 ? MINIMUM
                         : has_trait(call, AT(reassociates)) && !call->plan ? FREE
                         : parts > 1 && modes_are_default()                 ? REHEARSED
                                                                            : PLAIN;
@@ -145,6 +168,8 @@ static void add_kept_terms(Sums *sums, Part *part)
         long count = (terms->next - terms->begin) / size, singly = 0;
         if (sums->form.kinds[s] == INTEGER)
             add_integers(&exact->sums[s], terms->begin, terms->next);
+        else if (sums->form.kinds[s] < FREE)
+            let_compete(&exact->sums[s], size, sums->form.kinds[s] == MAXIMUM, terms->begin, terms->next);
         else if (sums->form.kinds[s] == REHEARSED)
             singly = kernels_for(size)->add_rehearsed(&exact->sums[s], terms->begin, count, terms->rehearsal);
         else
@@ -158,7 +183,7 @@ static void add_kept_terms(Sums *sums, Part *part)
 /* Leaves one term for all those from `from` on, where their order is free. */
 static char *condense(const Form *form, int s, char *from, char *end)
 {
-    if (form->kinds[s] >= PLAIN || from == end)
+    if ((form->kinds[s] != FREE && form->kinds[s] != INTEGER) || from == end)
         return end;
     if (form->kinds[s] == FREE)
         kernels_for(form->sizes[s])->add_freely(from, (end - from) / form->sizes[s]);

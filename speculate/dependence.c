@@ -316,8 +316,7 @@ static int store_count(const Kernel *kernel)
 bool derive_obligations(Kernel *kernel, const Operand *matrix)
 {
     spread_dependence(kernel);
-    if (matrix)
-        find_product(kernel, matrix->where);
+    find_product(kernel, matrix);
     if (!choose_order(kernel) || !closed_forms_hold(kernel) || !add_homes(kernel))
         return false;
     bool writes = has_flag(kernel, __splift_writes, true), is_flat = !(kernel->traits & __splift_nested);

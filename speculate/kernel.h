@@ -76,6 +76,7 @@ typedef struct {
     Dependence dependence;
     bool is_written, is_captured, is_returned;
     unsigned flags;              /* pattern, matrix */
+    unsigned extreme;            /* of a sum that is a maximum or a minimum: which */
     int number, slot, sum, late; /* -1 where it has none */
     GPtrArray *assignments;
 } Scalar;
@@ -101,8 +102,8 @@ struct Kernel {
     GHashTable *next; /* Var -> its value after one iteration, from the values before it */
     Var *iteration;
     Expr *trips, *goes_on,
-        *counter; /* closed; `goes_on` and `counter` are the exit's test and its moving side */
-    int64_t counter_step;
+        *counter;       /* closed; `goes_on` and `counter` are the exit's test and its moving side */
+    Expr *counter_step; /* closed, u64 */
     int order, traits, weight, group_count, slot_count, sum_count, term_count, late_count;
     bool is_surveyed, is_traced, may_fuse;
     bool is_announced; /* a proof relies on the runtime hearing of its writes */
@@ -113,9 +114,10 @@ struct Kernel {
     Stmt *accumulation;           /* one of its statements */
     Sweep *sweep;                 /* if set, it stands for `start` and `finish` */
     Stmt *sieve;                  /* the branch that all its work is under, if it is worth testing apart */
-    Expr *beats, *key;            /* of a search; `key` only if a NaN would be taken */
-    Dense *dense;                 /* if set, it has no accesses, slices or schedule */
-    Steps *steps;                 /* its formula, if a back end is wanted and it has one */
+    Stmt *row_guard;   /* of a sweep: a test of the matrix alone, which every row of a packed copy passes */
+    Expr *beats, *key; /* of a search; `key` only if a NaN would be taken */
+    Dense *dense;      /* if set, it has no accesses, slices or schedule */
+    Steps *steps;      /* its formula, if a back end is wanted and it has one */
 };
 
 /* Each step returns false, with `refusal` set, if the loop must stay as it is. */
@@ -168,7 +170,7 @@ bool slice_needs_running(const Slicer *slicer);
 bool slice_has(const Slice *slice, const Stmt *stmt);
 
 /* product.c. Leaves `product` at none, and refuses nothing, if the loop cannot be packed. */
-void find_product(Kernel *kernel, Span matrix_use);
+void find_product(Kernel *kernel, const Operand *values /* or null */);
 bool is_in_core(const Kernel *kernel, const Stmt *stmt);
 /* Whether a branch on data decides that the statement runs. */
 bool is_under_data(const Kernel *kernel, const Stmt *stmt, bool only_in_inner_loops);

@@ -61,12 +61,18 @@ static Entry *entry_of(Kernel *kernel, const Stmt *stmt, const Access *matrix)
         return NULL;
     int side = sum->op == OP_ADD && expr_equal(sum->arg[1], stmt->target) ? 0 : 1;
     Expr *term = facts_of(kernel, stmt)->closed->arg[side];
-    if (!expr_equal(sum->arg[!side], stmt->target) || term->op != OP_MUL)
+    if (!expr_equal(sum->arg[!side], stmt->target))
         return NULL;
-    for (int factor = 0; factor < 2; factor++) {
+    Entry entry = {.is_negated = sum->op == OP_SUB,
+                   .target = stmt_is_store(stmt) ? access_of(kernel, stmt, stmt->target) : NULL};
+    if (!matrix &&
+        find_operand(kernel, &entry, term, sum->arg[side])) { /* a graph, whose entries are all one */
+        entry.value = expr_new(kernel->arena, (Expr){.kind = EX_REAL, .type = sum->type, .text = "1.0"});
+        return arena_copy(kernel->arena, &entry, sizeof entry);
+    }
+    for (int factor = 0; matrix && term->op == OP_MUL && factor < 2; factor++) {
         ValueCheck check = {kernel, matrix, false};
-        Entry entry = {term->arg[factor], sum->op == OP_SUB,
-                       .target = stmt_is_store(stmt) ? access_of(kernel, stmt, stmt->target) : NULL};
+        entry.value = term->arg[factor];
         if (is_matrix_value(&check, entry.value) && check.holds_matrix &&
             find_operand(kernel, &entry, term->arg[!factor],
                          sum->arg[side]->op == OP_MUL ? sum->arg[side]->arg[!factor] : NULL))
@@ -109,7 +115,8 @@ static bool find_core(Kernel *kernel)
 bool is_under_data(const Kernel *kernel, const Stmt *stmt, bool only_in_inner_loops)
 {
     for (; stmt; stmt = facts_of(kernel, stmt)->parent)
-        if (stmt->kind == ST_IF && dependence_of(kernel, stmt, stmt->value) != ON_STRUCTURE &&
+        if (stmt->kind == ST_IF && stmt != kernel->row_guard &&
+            dependence_of(kernel, stmt, stmt->value) != ON_STRUCTURE &&
             (!only_in_inner_loops || facts_of(kernel, stmt)->in_inner_loop))
             return true;
     return false;
@@ -259,11 +266,12 @@ static bool is_gather(Kernel *kernel, const Access *matrix)
     if (entry->target ? !is_known(kernel, entry->target->address)
                       : scalar_of(kernel, stmt_assigned(model))->role != SCALAR_PRIVATE)
         return false;
+    kernel->row_guard = guard_on_matrix(kernel, matrix);
+    bool only_accumulates = true;
     FOR_ITEMS (const Stmt, stmt, kernel->statements)
-        if (is_in_core(kernel, stmt) && !core_only_accumulates(kernel, stmt))
-            return false;
-    kernel->sweep = find_sweep(kernel, matrix);
-    if (!kernel->sweep && !slice_ends(kernel))
+        only_accumulates &= !is_in_core(kernel, stmt) || core_only_accumulates(kernel, stmt);
+    kernel->sweep = only_accumulates ? find_sweep(kernel, matrix) : NULL;
+    if (!kernel->sweep && (g_steal_pointer(&kernel->row_guard) || !only_accumulates || !slice_ends(kernel)))
         return false;
     FOR_ITEMS (const Stmt, stmt, kernel->statements)
         if (!is_in_core(kernel, stmt) ||
@@ -415,10 +423,21 @@ static const Access *access_at(const Kernel *kernel, Span where)
     return NULL;
 }
 
-void find_product(Kernel *kernel, Span matrix_use)
+/* An index that an inner loop loads. */
+static bool walks_a_graph(const Kernel *kernel)
 {
-    const Access *matrix = access_at(kernel, matrix_use);
-    if (!matrix)
+    FOR_ITEMS (const Stmt, stmt, kernel->statements)
+        FOR_ITEMS (const Use, use, facts_of(kernel, stmt)->uses)
+            if (facts_of(kernel, stmt)->in_inner_loop && type_is_integer(use->access->type) &&
+                !is_known(kernel, use->access->address))
+                return true;
+    return false;
+}
+
+void find_product(Kernel *kernel, const Operand *values)
+{
+    const Access *matrix = values ? access_at(kernel, values->where) : NULL;
+    if (!matrix && !walks_a_graph(kernel))
         return;
     FOR_ITEMS (Stmt, stmt, kernel->statements) {
         Facts *facts = facts_of(kernel, stmt);

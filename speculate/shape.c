@@ -239,8 +239,43 @@ static bool split_test(Kernel *kernel, Expr *stops, Op *op, Expr **bound)
         kernel->counter = moving;
         *op = op_mirrored(*op);
     }
-    return is_invariant(kernel, *bound) && is_affine(kernel, kernel->counter) &&
-           constant_step(kernel, kernel->counter, &kernel->counter_step);
+    return is_invariant(kernel, *bound) && is_affine(kernel, kernel->counter);
+}
+
+static Expr *counter_at(const Kernel *kernel, int64_t iteration)
+{
+    return expr_cast(kernel->arena, TYPE_U64,
+                     at_iteration(kernel, kernel->counter, expr_int(kernel->arena, TYPE_I64, iteration)));
+}
+
+/* `stride` is the step's magnitude, and not zero. */
+static Expr *trips_between(Arena *arena, Expr *low, Expr *high, Expr *stride, Op op)
+{
+    Expr *rounding =
+        expr_binary(arena, OP_SUB, TYPE_U64, stride, expr_int(arena, TYPE_U64, op != OP_LE && op != OP_GE));
+    Expr *distance =
+        expr_binary(arena, OP_ADD, TYPE_U64, expr_binary(arena, OP_SUB, TYPE_U64, high, low), rounding);
+    if (stride->kind != EX_INT)
+        return expr_cast(arena, TYPE_I64, expr_binary(arena, OP_DIV, TYPE_U64, distance, stride));
+    distance = expr_cast(arena, TYPE_I64, distance);
+    return stride->value > 1
+               ? expr_binary(arena, OP_DIV, TYPE_I64, distance, expr_int(arena, TYPE_I64, stride->value))
+               : distance;
+}
+
+/* A step in a variable, such as a sweep's direction or a BLAS increment. If it is zero, one trip is counted.
+ */
+static Expr *trips_by_variable_step(const Kernel *kernel, Expr *bound, Op op)
+{
+    Arena *arena = kernel->arena;
+    Expr *step = kernel->counter_step, *zero = expr_int(arena, TYPE_I64, 0), *first = counter_at(kernel, 0),
+         *signed_step = expr_cast(arena, TYPE_I64, step),
+         *back = expr_binary(arena, OP_SUB, TYPE_U64, expr_int(arena, TYPE_U64, 0), step);
+    return expr_select(arena, expr_binary(arena, OP_GT, TYPE_I32, signed_step, zero),
+                       trips_between(arena, first, bound, step, op),
+                       expr_select(arena, expr_binary(arena, OP_LT, TYPE_I32, signed_step, zero),
+                                   trips_between(arena, bound, first, back, op),
+                                   expr_int(arena, TYPE_I64, 1)));
 }
 
 /* The count is a guess that the generated code checks against the user's own test, in its own types. */
@@ -249,21 +284,19 @@ static bool count_trips(Kernel *kernel, Expr *stops)
     Arena *arena = kernel->arena;
     Op op;
     Expr *bound;
-    bool is_split = split_test(kernel, stops, &op, &bound);
-    int64_t step = kernel->counter_step;
-    if (!is_split || step == 0 ||
-        (op != OP_NE && (step > 0 ? op != OP_LT && op != OP_LE : op != OP_GT && op != OP_GE)))
+    int64_t step;
+    bool is_split = split_test(kernel, stops, &op, &bound) && op != OP_EQ,
+         is_constant = is_split && constant_step(kernel, kernel->counter, &step);
+    if (!is_split ||
+        (is_constant && (step == 0 || (op != OP_NE && (step > 0) != (op == OP_LT || op == OP_LE)))))
         return refuse(kernel, kernel->exit->span, "its number of iterations is not known when it starts");
-    Expr *ends[] = {
-        expr_cast(arena, TYPE_U64, at_iteration(kernel, kernel->counter, expr_int(arena, TYPE_I64, 0))),
-        expr_cast(arena, TYPE_U64, bound)};
-    Expr *distance = expr_binary(arena, OP_SUB, TYPE_U64, ends[step > 0], ends[step < 0]);
-    distance = expr_binary(arena, OP_ADD, TYPE_U64, distance,
-                           expr_int(arena, TYPE_U64, ABS(step) - (op != OP_LE && op != OP_GE)));
-    kernel->trips = expr_cast(arena, TYPE_I64, distance);
-    if (ABS(step) > 1)
-        kernel->trips =
-            expr_binary(arena, OP_DIV, TYPE_I64, kernel->trips, expr_int(arena, TYPE_I64, ABS(step)));
+    bound = expr_cast(arena, TYPE_U64, bound);
+    Expr *first = counter_at(kernel, 0);
+    kernel->counter_step = is_constant ? expr_int(arena, TYPE_U64, step)
+                                       : expr_binary(arena, OP_SUB, TYPE_U64, counter_at(kernel, 1), first);
+    kernel->trips = !is_constant ? trips_by_variable_step(kernel, bound, op)
+                                 : trips_between(arena, step > 0 ? first : bound, step > 0 ? bound : first,
+                                                 expr_int(arena, TYPE_U64, ABS(step)), op);
     kernel->goes_on = expr_not(arena, stops);
     return true;
 }

@@ -44,7 +44,7 @@ static bool is_constant(const Reader *reader, const Stmt *stmt, const Expr *expr
 {
     if (expr->kind == EX_LOAD) {
         const Access *access = access_of(reader->kernel, stmt, expr);
-        return (same_array(access, reader->matrix) || access->flags & __splift_cell) &&
+        return ((reader->matrix && same_array(access, reader->matrix)) || access->flags & __splift_cell) &&
                !is_written_array(reader->kernel, access);
     }
     if (expr->kind == EX_VAR)
@@ -211,6 +211,33 @@ static Sweep *sweep_of(Arena *arena, Access *target, const Value *value)
     return sweep;
 }
 
+Stmt *guard_on_matrix(Kernel *kernel, const Access *matrix)
+{
+    Stmt *guard = facts_of(kernel, kernel->core_first)->parent;
+    return guard && !guard->other && !facts_of(kernel, guard)->parent &&
+                   dependence_of(kernel, guard, guard->value) == ON_DATA &&
+                   is_constant(&(Reader){kernel, matrix}, guard, guard->value, 0)
+               ? guard
+               : NULL;
+}
+
+static bool read_list(Reader *reader, Stmt *list, bool is_by_columns)
+{
+    const Kernel *kernel = reader->kernel;
+    bool is_read = true;
+    for (Stmt *stmt = list; stmt && is_read; stmt = stmt->next) {
+        if (stmt == kernel->core_first) {
+            is_read = is_by_columns ? read_column(reader) : read_core(reader);
+            stmt = kernel->core_last;
+        } else if (stmt == kernel->row_guard) {
+            is_read = read_list(reader, stmt->body, is_by_columns);
+        } else if (stmt != kernel->exit) {
+            is_read = read_statement(reader, stmt);
+        }
+    }
+    return is_read;
+}
+
 Sweep *find_sweep(Kernel *kernel, const Access *matrix)
 {
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
@@ -224,15 +251,7 @@ Sweep *find_sweep(Kernel *kernel, const Access *matrix)
     if (is_by_columns) /* an element comes to its iteration with its sum complete */
         g_hash_table_insert(values, reader.target,
                             NEW(kernel->arena, Value, 1, true, .factors = {{reader.target}}));
-    bool is_read = reader.target != NULL;
-    for (Stmt *stmt = kernel->loop->body; stmt && is_read; stmt = stmt->next) {
-        if (stmt == kernel->core_first) {
-            is_read = is_by_columns ? read_column(&reader) : read_core(&reader);
-            stmt = kernel->core_last;
-        } else if (stmt != kernel->exit) {
-            is_read = read_statement(&reader, stmt);
-        }
-    }
+    bool is_read = reader.target && read_list(&reader, kernel->loop->body, is_by_columns);
     const Value *result = is_read ? g_hash_table_lookup(values, reader.target) : NULL;
     return result && result->has_sum && (!is_by_columns || result == reader.scattered)
                ? sweep_of(kernel->arena, reader.target, result)
@@ -257,6 +276,8 @@ static void watch_constant(Kernel *kernel, const Stmt *stmt, const Expr *expr)
 void list_constants(Kernel *kernel, Slicer *slicer)
 {
     const Sweep *sweep = kernel->sweep;
+    if (kernel->row_guard)
+        watch_constant(kernel, kernel->row_guard, kernel->row_guard->value);
     for (const Constant *constant = sweep->constants; constant < sweep->constants + sweep->constant_count;
          constant++) {
         watch_constant(kernel, constant->stmt, constant->expr);

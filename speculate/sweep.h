@@ -25,4 +25,5 @@ struct Sweep {
 
 /* Of a product whose core has been found. Null if it is no such sweep. */
 Sweep *find_sweep(Kernel *kernel, const Access *matrix);
+Stmt *guard_on_matrix(Kernel *kernel, const Access *matrix); /* around the core; or null */
 void list_constants(Kernel *kernel, Slicer *slicer);

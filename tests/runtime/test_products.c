@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 
 enum { MOST_ROWS = 300, MOST_ENTRIES = 400 * MOST_ROWS, NARROW = 1000, WIDE = 100000 };
-enum { STENCIL, SCATTERED, FAR_APART, STRIPS, PAIRS, TRIPLES, QUADRUPLES, KIND_COUNT };
+enum { STENCIL, SCATTERED, FAR_APART, STRIPS, ALIKE, PAIRS, TRIPLES, QUADRUPLES, KIND_COUNT };
 
 static long first[MOST_ROWS + 1];
 static int32_t columns[MOST_ENTRIES];
@@ -61,6 +61,8 @@ static void make_rows(int kind, int count, int shared, int width)
         }
     }
     fill(values, at);
+    for (long k = 1; kind == ALIKE && k < at; k++)
+        memcpy((char *)values + k * size, values, (size_t)size);
 }
 
 static __attribute__((noinline)) void multiply_plainly(int count, const void *x, volatile void *sums)
@@ -126,7 +128,9 @@ START_TEST(equals_the_plain_loop)
         is_exact = trial & 4;
         Block block = check_product(kind);
         as_meant += (block.later != NULL) == (kind == STRIPS) && block.layout == layout &&
-                    block.shared_rows == (kind < PAIRS ? 1 : kind - PAIRS + 2);
+                    block.shared_rows == (kind == ALIKE  ? UNIFORM
+                                          : kind < PAIRS ? 1
+                                                         : kind - PAIRS + 2);
     }
     ck_assert_int_gt(as_meant, kind == STRIPS ? 32 : 48);
     ck_assert_uint_eq(memory_in_use(), 0);
