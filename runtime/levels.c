@@ -65,12 +65,11 @@ static bool map_arrays(const Call *call, Leveller *leveller)
 /* An event is twice an address, plus one for a write. The address becomes the number of its use. */
 static void number_events(const Leveller *leveller, long *events, long count)
 {
-    const Array *array = leveller->arrays;
     for (long i = 0; i < count; i++) {
         long address = events[i] >> 1;
-        if (address < array->begin || address >= array->end)
-            for (array = leveller->arrays; address < array->begin || address >= array->end;)
-                array++;
+        const Array *array = leveller->arrays;
+        while (address < array->begin || address >= array->end) /* the first, as members interleave */
+            array++;
         events[i] = 2 * (array->first_use + ((address - array->begin) >> array->shift)) + (events[i] & 1);
     }
 }

@@ -118,7 +118,10 @@ static bool write_is_safe(const Call *call, int write)
             accesses[write].AT(group) >= 0 && accesses[write].AT(group) == accesses[other].AT(group);
         bool is_own_variable =
             other == write && flags_of(call, write) & AT(cell) && flags_of(call, write) & AT(strict);
-        if (!is_scheduled && !is_own_variable &&
+        unsigned flags = flags_of(call, write), others = flags_of(call, other);
+        bool is_other_member = flags & AT(family) && (flags & AT(family)) == (others & AT(family)) &&
+                               !(flags & others & AT(affine));
+        if (!is_scheduled && !is_own_variable && !is_other_member &&
             footprints_meet(written, footprint_of(call, other, &hulls[1])) &&
             !keep_in_step(call, write, other))
             return false;

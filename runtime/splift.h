@@ -100,7 +100,10 @@ enum {
     __splift_indexes =
         512, /* it is the index vector of a plain scatter, whose only other surveyed access is next */
     __splift_operand = 1024, /* of a product */
-    __splift_target = 2048   /* of a product */
+    __splift_target = 2048,  /* of a product */
+    /* These bits number an array of records. Its accesses meet only within a group, or if both are affine. */
+    __splift_first_family = 4096,
+    __splift_family = 15 * 4096
 };
 
 typedef struct {

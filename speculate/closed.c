@@ -91,7 +91,8 @@ Access *add_access(Kernel *kernel, Expr *address, Type type, const char *name, S
 /* Only a guess at what the user means by one array; the run-time test settles the rest. */
 bool same_array(const Access *a, const Access *b)
 {
-    return a->type == b->type && (a->base || b->base ? expr_equal(a->base, b->base) : a->name == b->name);
+    return a->type == b->type && a->field == b->field &&
+           (a->base || b->base ? expr_equal(a->base, b->base) : a->name == b->name);
 }
 
 bool is_written_array(const Kernel *kernel, const Access *access)

@@ -15,6 +15,7 @@ struct Access {
     Type type;
     unsigned flags; /* as in runtime/splift.h */
     int group, number;
+    int field;            /* where it lies in a record, if it has a family */
     bool steers;          /* the survey's course depends on what it loads */
     bool is_guarded;      /* the survey stops short of loading what this has yet to store */
     const Access *leader; /* goes as far from its base in every iteration, so that one survey serves both */
@@ -138,6 +139,9 @@ Access *add_access(Kernel *kernel, Expr *address, Type type, const char *name, S
 bool same_array(const Access *a, const Access *b);
 bool is_written_array(const Kernel *kernel, const Access *access);
 Access *access_of(const Kernel *kernel, const Stmt *stmt, const Expr *load);
+
+/* fields.c */
+void find_fields(Kernel *kernel);
 
 /* scalars.c */
 Scalar *scalar_of(Kernel *kernel, Var *var);

@@ -14,6 +14,7 @@ speculate_sources = files(
   'dense_symbols.c',
   'dependence.c',
   'economy.c',
+  'fields.c',
   'flow.c',
   'holding.c',
   'place.c',

@@ -353,6 +353,7 @@ Kernel *kernel_new(Arena *arena, const Function *function, const Stmt *loop)
         return kernel;
     Expr *stops;
     find_closed_forms(kernel, &stops);
+    find_fields(kernel);
     if (count_trips(kernel, stops))
         mark_affine(kernel);
     return kernel;
