@@ -68,6 +68,13 @@ static GString *apply(const Original *original, const Rewrite *rewrite, GHashTab
         "   it up again: `splift rewrite --undo --in-place`, then `splift rewrite --in-place`. */\n"
         "#include <splift.h>\n");
     g_string_append_printf(head, "%s%s\n", guard_macros(original), rewrite->prologue);
+    /* The macros save variables that may have no value. gcc looks for its pragmas where a macro is defined.
+     */
+    g_string_append(head, "#pragma GCC diagnostic push\n"
+                          "#ifndef __clang__\n"
+                          "#pragma GCC diagnostic ignored \"-Wuninitialized\"\n"
+                          "#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"\n"
+                          "#endif\n");
     int number = 0;
     FOR_ITEMS (const Wrap, wrap, rewrite->wraps) {
         const Site *site = g_hash_table_lookup(sites, wrap->plan);
@@ -80,7 +87,8 @@ static GString *apply(const Original *original, const Rewrite *rewrite, GHashTab
         g_ptr_array_add(insertions, NEW(arena, Insertion, site->end, ")"));
     }
     uint32_t offset = head_offset(original);
-    g_string_append_printf(head, HEAD_END "\n#line %d\n", line_of(original, offset));
+    g_string_append_printf(head, "#pragma GCC diagnostic pop\n" HEAD_END "\n#line %d\n",
+                           line_of(original, offset));
     g_ptr_array_add(insertions, NEW(arena, Insertion, offset, with_line_breaks_of(original, head)));
     g_autoptr(GString) tail = g_string_new("");
     g_string_printf(tail, "\n" TAIL_BEGIN "\n%s\n", rewrite->epilogue);

@@ -8,7 +8,7 @@ for file in product.c 'saved oddly.c'; do
     git apply --whitespace=nowarn out
     has "$file" '    __splift_idiom1(/* MXFV */ for (i = 0; i < m->n; i++) {'
     for compiler in gcc clang-19; do
-        build_rewritten $compiler -std=c89 -pedantic-errors -Wall -Wextra -Wshadow -Wcast-qual -Werror \
+        build_rewritten $compiler -O1 -std=c89 -pedantic-errors -Wall -Wextra -Wshadow -Wcast-qual -Werror \
             -Wno-invalid-utf8 main.c "$file" -o lifted
         runs_fast_as ./lifted ./plain
     done
