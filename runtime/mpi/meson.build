@@ -21,7 +21,8 @@ mpi_sources = files(
   'schedule.c',
   'space.c',
 )
-mpi_sources += files('serve/host.c', 'serve/open.c', 'serve/server.c', 'serve/transfers.c', 'serve/work.c')
+mpi_sources += files('serve/host.c', 'serve/open.c', 'serve/rotation.c', 'serve/server.c',
+                     'serve/transfers.c', 'serve/work.c')
 mpi_dependencies = [mpi, libm, dependency('zlib')]
 subdir('lu')
 

@@ -63,6 +63,9 @@ typedef struct {
 
     void (*run)(const Order *orders, int count, Totals *totals); /* also collects the flags of tiles */
     void (*multiply)(const Tile *tile);
+    /* Optional. Sets the host's `sums` to a whole product of doubles, in any order, if it finds room. With no
+       `left`, that is the transpose of `right`, and only the lower triangle is set. */
+    bool (*rotate)(const Tile *product, Totals *totals);
 } Places;
 
 /* Returns whether the places are idle, as they will then stay. */

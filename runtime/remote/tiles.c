@@ -1,5 +1,7 @@
 /* Dense products of any size in bounded memory. Each place keeps a tile of sums while panels of both factors
-   stream past it in ascending order of k, which keeps the bits. */
+   stream past it in ascending order of k, which keeps the bits. Where the order is free, the places may
+   rotate the factors among themselves instead. */
+#include "runtime/modes.h"
 #include "runtime/remote/remote.h"
 
 #include <string.h>
@@ -188,9 +190,57 @@ static void collect_flags(Totals *totals)
     places->run(orders, worker_count(), totals);
 }
 
+static void add_rotated(const Multiplication *product, const Tile *whole)
+{
+    const double *sums = (const double *)whole->sums;
+    for (long i = 0; i < whole->height; i++) {
+        double *row = (double *)product->rows[product->i.begin + i] + product->j.begin;
+        Range own = columns_of(product, product->i.begin + i, product->j);
+        for (long j = own.begin - product->j.begin; j < own.end - product->j.begin; j++) {
+            double sum = whole->left || j <= i ? sums[i * whole->width + j] : sums[j * whole->width + i];
+            row[j] += product->subtracts ? -sum : sum;
+        }
+    }
+}
+
+static bool has_rotated(const Multiplication *product, Totals *totals)
+{
+    Tiling all = {product, sizeof(double), bytes_in(product->i), bytes_in(product->j), bytes_in(product->k)};
+    Room room;
+    if (!furnish(&all, &room, memory_get(room_bytes(&all))))
+        return false;
+    long left_bytes = stage_factor(&all, &product->left, product->i, product->k, room.left),
+         right_bytes = stage_factor(&all, &product->right, product->j, product->k, room.right);
+    bool is_symmetric = product->left.runs_along_sum == product->right.runs_along_sum &&
+                        left_bytes == right_bytes && memcmp(room.left, room.right, (size_t)left_bytes) == 0;
+    Tile whole = {HOST,
+                  sizeof(double),
+                  all.height,
+                  all.width,
+                  all.depth,
+                  room.sums,
+                  is_symmetric ? NULL : room.left,
+                  room.right,
+                  NULL,
+                  product->left.runs_along_sum,
+                  product->right.runs_along_sum};
+    /* The other triangle's terms might raise exceptions. */
+    bool is_done = (is_symmetric || !product->columns) && places->rotate(&whole, totals);
+    if (is_done) {
+        _mm_setcsr(_mm_getcsr() & ~SSE_FLAGS);
+        add_rotated(product, &whole);
+        totals->flags |= _mm_getcsr() & SSE_FLAGS;
+    }
+    memory_put(room.columns);
+    return is_done;
+}
+
 bool multiply_away(Call *call, const Multiplication *product, Totals *totals)
 {
     Tiling tiling = {product, call->code->AT(real_size)};
+    if (has_trait(call, AT(reassociates)) && places->rotate && tiling.size == sizeof(double) &&
+        has_rotated(product, totals))
+        return true;
     long side = MAX_TILE_SIDE;
     while (side >= LEAST_SIDE && !take_rooms(&tiling, side))
         side /= 2;

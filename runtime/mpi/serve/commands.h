@@ -19,6 +19,7 @@ typedef enum {
     DO_FREE_MATRIX,
     DO_RUN,
     DO_MULTIPLY,
+    DO_ROTATE,
     DO_QUIT
 } Verb;
 
@@ -45,6 +46,9 @@ bool transfers_are_done(void) PRIVATE(transfers_are_done);
 
 /* Runs one order of a chain. The totals stay with a rank whose order is next too. */
 void run_in_chain(const Command *command, Totals *totals) PRIVATE(run_in_chain);
+
+/* rotation.c: `rotate` of runtime/remote/places.h, which every rank calls. */
+bool rotate_together(const Tile *product, Totals *totals) PRIVATE(rotate_together);
 
 /* server.c. Returns when rank 0 ends. */
 void serve(void) PRIVATE(serve);

@@ -129,6 +129,15 @@ static void multiply(const Tile *tile)
         tell_with(tile->place, &(Command){.tile = *tile}, DO_MULTIPLY, NULL, sizeof *tile);
 }
 
+static bool rotate(const Tile *product, Totals *totals)
+{
+    int count;
+    MPI_Comm_size(MPI_COMM_WORLD, &count);
+    for (int rank = 1; rank < count; rank++)
+        tell_with(rank, &(Command){.tile = *product}, DO_ROTATE, NULL, sizeof *product);
+    return rotate_together(product, totals);
+}
+
 const Places *ranks_as_places(int count)
 {
     static Places ranks = {
@@ -136,6 +145,7 @@ const Places *ranks_as_places(int count)
         begin_matrix, add_rows, end_matrix, free_matrix, run,      multiply};
     ranks.count = MIN(count, MAX_PLACES);
     ranks.may_gain = count > 1;
+    ranks.rotate = count > 2 ? rotate : NULL; /* two ranks send the same bytes either way */
     return &ranks;
 }
 

@@ -62,6 +62,7 @@ static void obey(const Command *command)
     case DO_FREE_MATRIX: matrix_free(command->address); break;
     case DO_RUN: run_in_chain(command, &totals); break;
     case DO_MULTIPLY: work_multiply(&command->tile); break;
+    case DO_ROTATE: rotate_together(&command->tile, &totals); break;
     case DO_QUIT: break;
     }
 }

@@ -5,6 +5,9 @@
 #ifndef REAL
 #define REAL double
 #endif
+#ifndef RANDOM
+#define RANDOM (REAL)rand() / RAND_MAX
+#endif
 
 static void show(const char *what, const void *data, size_t bytes)
 {
@@ -20,7 +23,7 @@ int main(int argc, char **argv)
     REAL(*v)[m] = malloc(n * sizeof *v), (*w)[n] = malloc(m * sizeof *w), (*c)[n] = calloc(n, sizeof *c);
     for (int i = 0; i < n; i++)
         for (int k = 0; k < m; k++)
-            v[i][k] = (REAL)rand() / RAND_MAX, w[k][i] = (REAL)rand() / RAND_MAX;
+            v[i][k] = RANDOM, w[k][i] = RANDOM;
     for (int i = 0; i < n; i++)
         for (int j = 0; j <= i; j++)
             for (int k = 0; k < m; k++)
