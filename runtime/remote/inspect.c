@@ -1,4 +1,5 @@
 /* Walks a loop's entries once, sends each place its rows or its indices, and notes what those read. */
+#include "runtime/listing.h"
 #include "runtime/modes.h"
 #include "runtime/remote/remote.h"
 
@@ -6,7 +7,7 @@
 #include <string.h>
 
 /* Needs are noted by grains of a table. A panel fits the second-level cache. */
-enum { GRAIN = 64, PANEL_ENTRIES = 24 << 10, MOST_ELEMENTS = 1 << 30, COST_PER_ROW = 4 };
+enum { GRAIN = 64, PANEL_ENTRIES = 24 << 10, COST_PER_ROW = 4 };
 
 typedef struct {
     Call *call;
@@ -16,7 +17,8 @@ typedef struct {
     Range table; /* of a product */
     long grains;
     char *marks; /* by piece, then grain */
-    Buffer values, sources, targets, lengths, first, columns;
+    Listing listing;
+    Buffer first, columns;
     Rows sorted; /* a scatter's entries by output */
 } Inspector;
 
@@ -89,23 +91,13 @@ static long grains_in(const Inspector *inspector, Range table)
     return bytes_in(table) / inspector->size / GRAIN + 1;
 }
 
-static bool list_blocks(Inspector *inspector, long from, long to, Job *job)
+/* Null on failure. */
+static const Job *list_entries(Inspector *inspector, Range blocks)
 {
-    const Counts *before = inspector->call->plan->survey.before;
-    size_t most = (size_t)(before[to].entries - before[from].entries);
-    Slot state[MAX_SLOTS];
-    *job = job_for_blocks(inspector->call, from, to, state);
-    job->AT(values) = buffer_reserve(&inspector->values, most * (size_t)inspector->size);
-    job->AT(sources) = buffer_reserve(&inspector->sources, most * sizeof(long));
-    job->AT(targets) = buffer_reserve(&inspector->targets, most * sizeof(long));
-    job->AT(lengths) = buffer_reserve(&inspector->lengths, (size_t)(job->AT(hi) - job->AT(lo)) * sizeof(int));
-    if (!job->AT(values) || !job->AT(sources) || !job->AT(targets) || !job->AT(lengths))
-        return false;
     _mm_setcsr(_mm_getcsr() & ~SSE_FLAGS);
-    inspector->call->code->AT(list)(inspector->call->slots, job);
+    bool is_listed = list_blocks(inspector->call, &inspector->listing, blocks);
     inspector->spread->flags_raised |= _mm_getcsr() & SSE_FLAGS;
-    job->AT(state) = NULL;
-    return !job->AT(flag);
+    return is_listed ? &inspector->listing.job : NULL;
 }
 
 /* These give the rows from a unit on, and return the unit that follows them, or zero on failure. */
@@ -116,22 +108,22 @@ static long rows_of_gather(Inspector *inspector, long from, long end, Rows *rows
     while (to < end && (to + 1 - from) * survey->block_size <= MAX_PANEL_ROWS &&
            survey->before[to].entries - survey->before[from].entries < PANEL_ENTRIES)
         to++;
-    Job job;
-    if (!list_blocks(inspector, from, to, &job))
+    const Job *job = list_entries(inspector, (Range){from, to});
+    if (!job)
         return 0;
-    int count = (int)(job.AT(hi) - job.AT(lo));
+    int count = (int)(job->AT(hi) - job->AT(lo));
     long *first = buffer_reserve(&inspector->first, (size_t)(count + 1) * sizeof(long));
-    int32_t *columns = buffer_reserve(&inspector->columns, (size_t)job.AT(entries) * sizeof(int32_t));
+    int32_t *columns = buffer_reserve(&inspector->columns, (size_t)job->AT(entries) * sizeof(int32_t));
     if (!first || !columns || count > MAX_PANEL_ROWS ||
-        !to_columns(inspector, columns, job.AT(sources), job.AT(entries), inspector->table.begin))
+        !to_columns(inspector, columns, job->AT(sources), job->AT(entries), inspector->table.begin))
         return 0;
     bool has_empty_rows = false;
     first[0] = 0;
     for (int row = 0; row < count; row++) {
-        first[row + 1] = first[row] + job.AT(lengths)[row];
-        has_empty_rows |= !job.AT(lengths)[row];
+        first[row + 1] = first[row] + job->AT(lengths)[row];
+        has_empty_rows |= !job->AT(lengths)[row];
     }
-    *rows = (Rows){count, inspector->size, first, columns, job.AT(values)};
+    *rows = (Rows){count, inspector->size, first, columns, job->AT(values)};
     return has_empty_rows && has_trait(inspector->call, AT(needs_lengths)) ? 0 : to;
 }
 
@@ -225,20 +217,20 @@ static bool deal(Inspector *inspector, long *next, int32_t *columns, char *value
     const Survey *survey = &inspector->call->plan->survey;
     long origin = hull_with(inspector->call, AT(target)).begin, stray = 0;
     for (long block = 0; block < blocks_before_end(survey); block++) {
-        Job job;
-        if (!list_blocks(inspector, block, block + 1, &job))
+        const Job *job = list_entries(inspector, (Range){block, block + 1});
+        if (!job)
             return false;
-        for (long i = 0; i < job.AT(entries); i++) {
-            long target = job.AT(targets)[i] - origin, source = job.AT(sources)[i] - inspector->table.begin,
+        for (long i = 0; i < job->AT(entries); i++) {
+            long target = job->AT(targets)[i] - origin, source = job->AT(sources)[i] - inspector->table.begin,
                  at = next[target >> inspector->shift]++;
             stray |= target | source;
             if (!values)
                 continue;
             columns[at] = (int32_t)(source >> inspector->shift);
             if (inspector->size == sizeof(double))
-                ((int64_t *)values)[at] = ((const __splift_any_i64 *)job.AT(values))[i];
+                ((int64_t *)values)[at] = ((const __splift_any_i64 *)job->AT(values))[i];
             else
-                ((int32_t *)values)[at] = ((const __splift_any_i32 *)job.AT(values))[i];
+                ((int32_t *)values)[at] = ((const __splift_any_i32 *)job->AT(values))[i];
         }
     }
     return stray % inspector->size == 0;
@@ -308,7 +300,8 @@ static bool send_picks(Inspector *inspector, int piece, char *marks)
     const Formula *formula = inspector->formula;
     Spread *spread = inspector->spread;
     long begin = spread->split.bounds[piece], end = spread->split.bounds[piece + 1];
-    long *addresses = buffer_reserve(&inspector->sources, sizeof(long) * MAX_PANEL_ROWS * MAX_VECTORS);
+    long *addresses =
+        buffer_reserve(&inspector->listing.sources, sizeof(long) * MAX_PANEL_ROWS * MAX_VECTORS);
     int32_t *columns = buffer_reserve(&inspector->columns, sizeof(int32_t) * MAX_PANEL_ROWS);
     for (long at = begin; addresses && columns && at < end; at += MAX_PANEL_ROWS) {
         long count = MIN(MAX_PANEL_ROWS, end - at);
@@ -357,10 +350,9 @@ static bool spread_picks(Inspector *inspector)
 
 static void release_inspector(Inspector *inspector)
 {
-    Buffer *const buffers[] = {&inspector->values,  &inspector->sources, &inspector->targets,
-                               &inspector->lengths, &inspector->first,   &inspector->columns};
-    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
-        buffer_release(buffers[i]);
+    listing_release(&inspector->listing);
+    buffer_release(&inspector->first);
+    buffer_release(&inspector->columns);
     memory_put(inspector->marks);
     memory_put((void *)inspector->sorted.first);
     memory_put((void *)inspector->sorted.columns);
