@@ -370,9 +370,11 @@ void write_functions(Writer *writer)
         write_dense(writer);
         return;
     }
-    write_enter(writer);
+    Writer early = *writer; /* these run before the runtime knows what the loop reads */
+    early.fetches = writer->is_held;
+    write_enter(&early);
     write_leave(writer);
-    write_addresses(writer);
+    write_addresses(&early);
     for (Variant variant = BODY_RANGE; variant <= BODY_FINISH; variant++) {
         if (!has_function(writer->kernel, variant))
             continue;

@@ -47,11 +47,11 @@ static void write_captures(Writer *writer, bool of_results)
         put(writer, "_Pragma(\"GCC diagnostic pop\") ");
 }
 
-static Wrap *wrap_loop(Arena *arena, const Plan *plan, int site)
+static Wrap *wrap_loop(Arena *arena, const Plan *plan, int site, bool is_held)
 {
     Kernel *kernel = plan->kernel;
     g_autoptr(GString) before = g_string_new(""), after = g_string_new("");
-    Writer writer = {before, kernel, site, 0, IN_USER_CODE};
+    Writer writer = {before, kernel, site, 0, IN_USER_CODE, .fetches = is_held};
     put(&writer, "%s >= __atomic_load_n(&@site_%d.@least, 0) && %s) { ",
         text_of(&writer, before_first_clause(kernel, kernel->trips)), site,
         text_of(&writer, before_first_clause(
@@ -96,7 +96,7 @@ static Wrap *wrap_hold(Arena *arena, const Note *note)
                "}");
 }
 
-static Wrap *wrap_note(Arena *arena, const Note *note)
+static Wrap *wrap_note(Arena *arena, const Note *note, bool is_held)
 {
     static const char *const calls[] = {[NOTE_DOUBT] = "doubt(",
                                         [NOTE_TRUST] = "trust(1",
@@ -114,7 +114,7 @@ static Wrap *wrap_note(Arena *arena, const Note *note)
                    "__splift_p; }))",
                    NULL);
     g_autoptr(GString) before = g_string_new(note->is_declaration ? "" : "{ ");
-    Writer writer = {before, &(Kernel){.arena = arena}, 0, 0, IN_USER_CODE};
+    Writer writer = {before, &(Kernel){.arena = arena}, 0, 0, IN_USER_CODE, .fetches = is_held};
     if (note->condition)
         put(&writer, "if (%s) ", text_of(&writer, note->condition));
     put(&writer, "@%s", calls[note->kind]);
@@ -136,18 +136,28 @@ static int compare_wraps(const void *first, const void *second)
                                       : (a->plan != NULL) - (b->plan != NULL);
 }
 
+static bool has_hold(const GPtrArray *notes)
+{
+    for (guint i = 0; notes && i < notes->len; i++)
+        if (((const Note *)notes->pdata[i])->kind == NOTE_HOLD)
+            return true;
+    return false;
+}
+
 Rewrite *rewrite_plans(Arena *arena, const GPtrArray *plans, const GPtrArray *notes)
 {
     g_autoptr(GString) prologue = g_string_new(""),
                        epilogue = g_string_new("\n#pragma GCC diagnostic push\n");
     GPtrArray *wraps = arena_list(arena);
+    bool is_held = has_hold(notes);
     for (size_t i = 0; i < G_N_ELEMENTS(silenced); i++)
         g_string_append_printf(epilogue, "#pragma GCC diagnostic ignored \"-W%s\"\n", silenced[i]);
     g_string_append(epilogue, "#pragma STDC FP_CONTRACT OFF\n");
     FOR_ITEMS (const Plan, plan, plans) {
         if (plan->keep_reason)
             continue;
-        Writer writer = {epilogue, plan->kernel, (int)wraps->len + 1, 0, IN_LOCALS};
+        Writer writer = {epilogue, plan->kernel, (int)wraps->len + 1,
+                         0,        IN_LOCALS,    .is_held = is_held && plan->kernel->steps};
         g_string_append_printf(prologue, "static @site @site_%d;\n", writer.site);
         put(&writer, "\n");
         write_functions(&writer);
@@ -156,12 +166,12 @@ Rewrite *rewrite_plans(Arena *arena, const GPtrArray *plans, const GPtrArray *no
             g_string_append_printf(prologue, "static @formula @formula_%d;\n", writer.site);
             write_formula(&writer);
         }
-        g_ptr_array_add(wraps, wrap_loop(arena, plan, writer.site));
+        g_ptr_array_add(wraps, wrap_loop(arena, plan, writer.site, writer.is_held));
     }
     g_string_append(epilogue, "#pragma GCC diagnostic pop\n");
     share_functions(epilogue);
     for (guint i = 0; notes && wraps->len && i < notes->len; i++)
-        g_ptr_array_add(wraps, wrap_note(arena, notes->pdata[i]));
+        g_ptr_array_add(wraps, wrap_note(arena, notes->pdata[i], is_held));
     g_ptr_array_sort(wraps, compare_wraps);
     return NEW(arena, Rewrite, text_finish(arena, prologue), text_finish(arena, epilogue), wraps);
 }

@@ -66,8 +66,10 @@ static void write_expr(Writer *writer, const Expr *expr);
 static void write_load(Writer *writer, Type type, const Expr *address)
 {
     put(writer, "(*(@%s%s *)", writer->naming == IN_LOCALS ? "" : "any_", type_name(type));
-    put(writer, "(void *)");
+    put(writer, writer->fetches ? "(void *)@current((@i64)" : "(void *)");
     write_expr(writer, address);
+    if (writer->fetches)
+        put(writer, ", %d)", type_size(type));
     put(writer, ")");
 }
 

@@ -18,6 +18,8 @@ typedef struct {
     int site, depth;
     Naming naming;
     bool is_counted; /* the iteration is known to pass the loop's test */
+    bool is_held;    /* vectors may be away from the host when the loop begins */
+    bool fetches;    /* so each load must first bring its bytes there */
 } Writer;
 
 void put(Writer *writer, const char *format, ...) G_GNUC_PRINTF(2, 3);

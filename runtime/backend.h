@@ -17,3 +17,5 @@ typedef struct {
 } Backend;
 
 extern const Backend *backend PRIVATE(backend);
+
+void runtime_start(void) PRIVATE(runtime_start); /* a back end starts before any constructor */

@@ -33,8 +33,12 @@ static void after_fork_in_child(void)
 }
 
 /* Before the program's own constructors, which may hold loops. */
-__attribute__((constructor(101))) static void start_up(void)
+__attribute__((constructor(101))) void runtime_start(void)
 {
+    static bool has_started;
+    if (has_started)
+        return;
+    has_started = true;
     settings_read();
     pthread_atfork(NULL, NULL, after_fork_in_child);
     team_share(&call, offsetof(Call, slots) + USUAL_SLOTS * sizeof(Slot));

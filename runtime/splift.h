@@ -312,6 +312,7 @@ const void *__splift_open_ranks(void), *__splift_open_device(void);
 int __splift_hold(int);               /* on or off; gives what it was */
 void __splift_restore(const int *);   /* to that */
 void __splift_will_touch(long, long); /* an address and a size */
+long __splift_current(long, long);    /* the same, for reading; gives the address */
 void __splift_settle(void);           /* anything may be touched */
 
 #endif

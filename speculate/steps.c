@@ -223,17 +223,8 @@ static Type precision_of(const Kernel *kernel)
     return kernel->real;
 }
 
-static bool is_floating_load(const Expr *expr, G_GNUC_UNUSED void *context)
-{
-    return expr->kind == EX_LOAD && type_is_floating(expr->type);
-}
-
-/* The first clause runs before the runtime knows what it reads. */
 static bool has_simple_frame(const Kernel *kernel)
 {
-    FOR_STMTS (stmt, kernel->loop->other)
-        if (!stmt_assigned(stmt) || stmt_find_read(stmt, is_floating_load, NULL))
-            return false;
     FOR_ITEMS (const Scalar, scalar, kernel->scalars)
         if (scalar->role == SCALAR_RUNNING && !kernel->product)
             return false;

@@ -59,7 +59,8 @@ static bool enter(Call *call, const Slot *slots)
     return call->end > 0 && probe_addresses(call);
 }
 
-/* Entering reads the loop's cells, whose addresses it must first find. */
+/* Entering fetches for itself whatever leads to an address or a bound, but not the cells that it keeps as
+   variables. */
 static bool enter_on_current_cells(Call *call, const Formula *formula, const Slot *slots)
 {
     bool enters = enter(call, slots);
@@ -141,7 +142,8 @@ bool run_away(Call *call, const Formula *formula, Slot *slots, Hold hold)
         return true;
     if (goes && is_surveyed)
         choice_note_failure();
-    if (is_surveyed)
+    /* A loop that overwrites its own bound or pointers goes where they did not show. */
+    if (is_surveyed || !accesses_are_disjoint(call))
         residency_settle();
     else
         fetch_from(call, 0);

@@ -7,7 +7,9 @@
 const Places *places;
 
 static _Thread_local struct {
-    bool is_served, holds, has_settled;
+    bool is_served, is_visiting, holds, has_settled;
+    bool has_sought_callbacks; /* since the hold last paused */
+    bool has_callbacks;
     /* The call that is being made. A signal's handler may come between with another. */
     const Code *code;
     const Formula *formula;
@@ -21,7 +23,7 @@ static Range stack;
 extern void address_sanitizer(void) __asm__("__asan_init") __attribute__((weak));
 
 typedef struct {
-    bool defers_signals;
+    bool is_nested, defers_signals;
     sigset_t signals;
     int cancellation;
 } Visit;
@@ -29,15 +31,22 @@ typedef struct {
 /* Neither a handler nor a cancellation may leave an exchange half done. */
 static void begin_visit(Visit *visit)
 {
+    visit->is_nested = thread.is_visiting;
+    if (visit->is_nested)
+        return;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &visit->cancellation);
-    visit->defers_signals = program_catches_signals(now());
+    visit->defers_signals = thread.has_callbacks || program_catches_signals(now());
     if (visit->defers_signals)
         block_signals(&visit->signals);
     pthread_mutex_lock(&lock);
+    thread.is_visiting = true;
 }
 
 static void end_visit(const Visit *visit)
 {
+    if (visit->is_nested)
+        return;
+    thread.is_visiting = false;
     pthread_mutex_unlock(&lock);
     if (visit->defers_signals)
         pthread_sigmask(SIG_SETMASK, &visit->signals, NULL);
@@ -45,15 +54,15 @@ static void end_visit(const Visit *visit)
 }
 
 /* Without a range, everything. */
-static void bring_home(const Range *range)
+static void bring_home(const Range *range, bool writes)
 {
-    if (!thread.is_served || residency_is_empty())
+    if (!thread.is_served || (range ? !residency_meets(*range) : residency_is_empty()))
         return;
     UserState user = user_state();
     Visit visit;
     begin_visit(&visit);
     if (range)
-        residency_fetch(*range, true);
+        residency_fetch(*range, writes);
     else
         residency_settle();
     end_visit(&visit);
@@ -63,12 +72,18 @@ static void bring_home(const Range *range)
 void __splift_settle(void)
 {
     thread.has_settled = true;
-    bring_home(NULL);
+    bring_home(NULL, true);
 }
 
 void __splift_will_touch(long address, long size)
 {
-    bring_home(&(Range){address, address + size});
+    bring_home(&(Range){address, address + size}, true);
+}
+
+long __splift_current(long address, long size)
+{
+    bring_home(&(Range){address, address + size}, false);
+    return address;
 }
 
 int __splift_hold(int holds)
@@ -76,6 +91,7 @@ int __splift_hold(int holds)
     bool held = thread.holds;
     long frame = (long)__builtin_frame_address(0);
     thread.holds = holds && !address_sanitizer && stack.begin <= frame && frame < stack.end;
+    thread.has_sought_callbacks &= held;
     if (!thread.holds)
         __splift_settle();
     return held;
@@ -101,7 +117,16 @@ static bool can_serve(void)
            modes_are_default();
 }
 
-/* A signal's handler may read anything at any time. */
+/* A callback may read anything at any time. The search takes too long to make while all is at home. */
+static bool may_stay_away(void)
+{
+    if (!thread.has_sought_callbacks && !residency_is_empty()) {
+        thread.has_sought_callbacks = true;
+        thread.has_callbacks = program_may_be_called_back();
+    }
+    return !thread.has_callbacks;
+}
+
 static bool run(Call *call, Slot *slots)
 {
     const Formula *formula = thread.code == call->code ? thread.formula : NULL;
@@ -120,7 +145,7 @@ static bool run(Call *call, Slot *slots)
                                                       : HOLD_UNBROKEN;
     bool is_done = run_away(call, formula, slots, hold);
     thread.has_settled &= !call->code->AT(survey);
-    if (hold != HOLD_NONE)
+    if (hold != HOLD_NONE && may_stay_away())
         residency_fetch(stack, true);
     else
         residency_settle();
@@ -165,7 +190,8 @@ void __splift_start(const void *(*open)(void))
 {
     static Backend remote = {NULL, run, multiply, __splift_settle};
     UserState user = user_state();
-    if (!places && (places = open())) {
+    runtime_start();
+    if (!places && (places = open_noting_handlers(open))) {
         find_stack();
         pthread_atfork(NULL, NULL, leave_in_child);
         remote.name = places->name;

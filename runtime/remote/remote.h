@@ -40,6 +40,11 @@ bool residency_fetch(Range range, bool writes) PRIVATE(residency_fetch); /* whet
 void residency_settle(void) PRIVATE(residency_settle);
 void residency_release(void) PRIVATE(residency_release); /* also frees the places' memory */
 bool residency_is_empty(void) PRIVATE(residency_is_empty);
+bool residency_meets(Range range) PRIVATE(residency_meets); /* whether a place may hold some of it */
+
+/* callbacks.c. The handlers that a back end's libraries install as it opens are not the program's. */
+const void *open_noting_handlers(const void *(*open)(void)) PRIVATE(open_noting_handlers);
+bool program_may_be_called_back(void) PRIVATE(program_may_be_called_back);
 
 /* split.c. Piece p has the rows from bounds[p] up to bounds[p + 1], and belongs to place_of(p). */
 typedef struct {

@@ -198,6 +198,14 @@ bool residency_is_empty(void)
     return is_empty;
 }
 
+bool residency_meets(Range range)
+{
+    for (const Region *region = regions; !is_empty && region < regions + region_count; region++)
+        if (bytes_in(common(range, region->range)) > 0)
+            return true;
+    return false;
+}
+
 static void remove_region(Region *region)
 {
     if (region->stretches && settle(region))

@@ -1,9 +1,10 @@
 /* `splift cc` links one of these, by its name, to start a back end before the program's own constructors. */
 #include "runtime/splift.h"
 
-__attribute__((constructor(102))) void STARTER(void);
-
-void STARTER(void)
+static void start(void)
 {
     __splift_start(OPENER);
 }
+
+/* A program's priorities begin at 101, and compilers warn of a `constructor` below that. */
+__attribute__((section(".init_array.00100"))) void (*STARTER)(void) = start;

@@ -11,10 +11,6 @@
 #define STEPS for (int step = 0; step < 4; step++)
 
 typedef struct {
-    Real a, b, c;
-} Triple;
-
-typedef struct {
     Real *v, last;
     int limit;
 } Context;

@@ -13,6 +13,10 @@
 
 typedef REAL Real;
 
+typedef struct {
+    Real a, b, c;
+} Triple;
+
 static int n = N, *first, *col;
 static Real *val, *x, *y, *z;
 
