@@ -169,7 +169,7 @@ static long plane_of(const Call *call, const long *events, const int *lengths, R
             for (; event < end; event++) {
                 long distance = labs(own - (*event >> 1)) / labs(stride);
                 bool is_later = ((*event >> 1) > own) == (stride > 0);
-                if (checks && distance < plane &&
+                if (checks && plane && distance < plane &&
                     (is_later ? i % plane + distance >= plane : distance > i % plane))
                     return 0;
                 plane = MAX(plane, distance);
