@@ -95,9 +95,12 @@ static Expr *as_listed(const Kernel *kernel, Expr *closed)
 static void list_entry(const Body *body, const Entry *entry)
 {
     Writer *writer = body->writer;
+    bool has_mirror = body->kernel->traits & __splift_has_mirror;
+    if (has_mirror)
+        line(writer, "if (%s@j->@work) {", entry->is_mirror ? "" : "!");
     line(writer, "@values[@entries] = %s%s;", entry->is_negated ? "-" : "",
          text_in(writer, IN_SLOTS, as_listed(body->kernel, entry->value)));
-    if (body->kernel->product == __splift_scatters)
+    if (body->kernel->product == __splift_scatters || entry->is_mirror)
         line(writer, "@targets[@entries] = @lo%d;", entry->target->number);
     else if (entry->target && body->kernel->order == __splift_ordered)
         line(writer, "@flag |= @lo%d == @lo%d;", entry->target->number, entry->operand->number);
@@ -105,6 +108,8 @@ static void list_entry(const Body *body, const Entry *entry)
         line(writer, "@sources[@entries++] = @lo%d;", entry->operand->number);
     else
         line(writer, "@sources[@entries++] = @t * %d;", type_size(body->kernel->real));
+    if (has_mirror)
+        line(writer, "}");
 }
 
 static void list_constants_of(const Body *body, const Stmt *stmt)

@@ -3,7 +3,8 @@
 static bool list(const Call *call, Listing *listing, long most)
 {
     Job *job = &listing->job;
-    long iterations = job->AT(hi) - job->AT(lo), targets = call->code->AT(product) == AT(scatters) ? most : 0,
+    long iterations = job->AT(hi) - job->AT(lo),
+         targets = call->code->AT(product) == AT(scatters) || listing->takes_mirror ? most : 0,
          constants = has_trait(call, AT(sweeps)) ? iterations * call->code->AT(sweep)->AT(constant_count) : 0;
     job->AT(terms)[0] = buffer_reserve(&listing->constants, (size_t)(constants * call->code->AT(real_size)));
     job->AT(values) = buffer_reserve(&listing->values, (size_t)(most * call->code->AT(real_size)));
@@ -13,6 +14,7 @@ static bool list(const Call *call, Listing *listing, long most)
     if (!job->AT(values) || !job->AT(sources) || !job->AT(targets) || !job->AT(lengths) ||
         !job->AT(terms)[0] || most > MOST_ELEMENTS)
         return false;
+    job->AT(work) = listing->takes_mirror;
     call->code->AT(list)((Slot *)call->slots, job);
     return !job->AT(flag);
 }

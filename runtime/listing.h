@@ -8,6 +8,7 @@ enum { MOST_ELEMENTS = 1 << 30 };
 /* One thread's. After a listing, `job` points to what was listed. */
 typedef struct {
     Job job;
+    bool takes_mirror; /* of a gather that has one */
     Buffer values, sources, targets, lengths, constants;
 } Listing;
 

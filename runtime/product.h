@@ -18,6 +18,8 @@ struct Product {
     long panel_count;
     Panel *panels;                      /* and one more, for the total cost */
     long operand_offset, target_offset; /* of column 0 and of output 0, from their arrays' bases */
+    Product *mirror;                    /* the scatter that goes with a gather */
+    bool is_mirror, runs_first;
     long calls;
     long step;                 /* of a sweep: upwards or downwards */
     double seconds[MAX_PARTS]; /* the least that each part has taken since the costs were last corrected */
@@ -26,6 +28,7 @@ struct Product {
     Pool pools[MAX_PARTS];
     int32_t *places; /* if set, where each listed value lies, in elements from `origin` */
     char *origin;
+    long blocks_at_once; /* as they were listed and numbered */
     Listing listings[MAX_PARTS];
 };
 
@@ -38,6 +41,9 @@ bool sweep_run(const Call *call, const void *operand) PRIVATE(sweep_run);
 /* product_build.c. Runs a job that lists values, and keeps the exception flags that it raises from the
  * program. */
 unsigned flags_raised_by(int parts, PartWork *work, void *context) PRIVATE(flags_raised_by);
+
+/* The affine access that a product stores its rows to, or -1. */
+int row_target(const Call *call) PRIVATE(row_target);
 
 /* refresh.c */
 bool refresh_is_possible(const Call *call) PRIVATE(refresh_is_possible);

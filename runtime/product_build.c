@@ -12,7 +12,7 @@ enum {
     LEAST_DEALT = 5000, /* to be mapped, and so to lie near the pools */
     COST_PER_ROW = 2
 };
-enum { FLAG_BITS = 0x3f };
+enum { FLAG_BITS = 0x3f, ON_EARLIER_ROWS = 1, ON_LATER_ROWS = 2 };
 
 typedef struct {
     _Alignas(64) Buffer values, first, columns, packing;
@@ -36,6 +36,7 @@ typedef struct {
     long panel_rows, *next_entry;
     Dealt *dealt;
     Transposed transposed;
+    atomic_uint sides; /* of their rows that a mirror's entries lie on */
     atomic_bool failed;
     Scratch scratch[MAX_PARTS];
 } Builder;
@@ -112,6 +113,29 @@ static void copy_real(char *to, long at, const char *from, long position, int si
         memcpy(to + at * 4, from + position * 4, 4);
 }
 
+int row_target(const Call *call)
+{
+    for (int k = 0; k < call->code->AT(access_count); k++)
+        if (flags_of(call, k) & AT(target) && flags_of(call, k) & AT(affine))
+            return k;
+    return -1;
+}
+
+static unsigned sides_of(const Call *call, const Job *job)
+{
+    int own = row_target(call);
+    unsigned sides = 0;
+    for (long i = job->AT(lo), entry = 0; i < job->AT(hi); i++) {
+        long row = call->first[own] + i * call->stride[own];
+        for (long end = entry + job->AT(lengths)[i - job->AT(lo)]; entry < end; entry++) {
+            long ahead =
+                call->stride[own] > 0 ? job->AT(targets)[entry] - row : row - job->AT(targets)[entry];
+            sides |= (ahead >= 0 ? ON_LATER_ROWS : 0) | (ahead <= 0 ? ON_EARLIER_ROWS : 0);
+        }
+    }
+    return sides;
+}
+
 static bool deal_block(Builder *builder, int part, long block)
 {
     long *next = builder->next_entry + part * (builder->product->panel_count + 8), misalignment = 0;
@@ -120,6 +144,8 @@ static bool deal_block(Builder *builder, int part, long block)
     if (!list_for_packing(builder, part, (Range){block, block + 1}))
         return false;
     Job job = builder->product->listings[part].job;
+    if (builder->product->is_mirror && !builder->dealt)
+        builder->sides |= sides_of(builder->call, &job);
     for (long i = 0; i < job.AT(entries); i++) {
         long target = job.AT(targets)[i] - builder->target_origin,
              source = job.AT(sources)[i] - builder->operand_origin;
@@ -154,6 +180,10 @@ static bool deal_entries(Builder *builder)
     if (!(builder->next_entry = GET_ZEROED(long, stride * builder->parts)))
         return false;
     team_run(builder->parts, deal_part, builder);
+    /* Each element must get all that is scattered to it before its own row's turn, or all after. */
+    builder->product->runs_first = builder->sides == ON_LATER_ROWS;
+    if (builder->sides == (ON_EARLIER_ROWS | ON_LATER_ROWS))
+        return false;
     for (long panel = 0; panel < builder->product->panel_count; panel++) {
         for (long *at = builder->next_entry + panel; at < builder->next_entry + stride * builder->parts;
              at += stride) {
@@ -301,7 +331,9 @@ static bool lay_out(Builder *builder)
     builder->parts = parts_for(entries * 8);
     if (has_trait(call, AT(sweeps)) && !(product->step = sweep_step(call)))
         return false;
-    if (call->code->AT(product) == AT(scatters) && !is_by_columns(call)) {
+    if (product->is_mirror && !call->stride[row_target(call)])
+        return false;
+    if (product->is_mirror || (call->code->AT(product) == AT(scatters) && !is_by_columns(call))) {
         long rows = (targets.end - targets.begin) / builder->real_size;
         if (!entries || rows > MIN(16 * entries + 4096, MOST_ELEMENTS))
             return false;
@@ -318,6 +350,7 @@ static bool lay_out(Builder *builder)
         product->panel_count =
             (blocks_before_end(survey) + builder->blocks_per_panel - 1) / builder->blocks_per_panel;
     }
+    product->blocks_at_once = MAX(builder->blocks_per_panel, 1);
     bool is_chain = call->plan->schedule.kind == SCHEDULE_LEVELS &&
                     levels->first_task[levels->window_count] > survey->end / 3 &&
                     settings.policy == POLICY_AUTO;
@@ -366,12 +399,15 @@ static bool build(Builder *builder)
     return !builder->failed;
 }
 
-Product *product_build(Call *call, bool will_be_refreshed)
+static Product *pack(Call *call, bool packs_numbers, bool is_mirror)
 {
     Product *product = GET_ZEROED(Product, 1);
     Builder *builder = GET_ZEROED(Builder, 1);
-    bool built = product && builder, packs_numbers = will_be_refreshed && refresh_is_possible(call);
+    bool built = product && builder;
     if (built) {
+        product->is_mirror = is_mirror;
+        for (int part = 0; part < MAX_PARTS; part++)
+            product->listings[part].takes_mirror = is_mirror;
         builder->call = call;
         builder->product = product;
         builder->real_size = call->code->AT(real_size);
@@ -381,10 +417,23 @@ Product *product_build(Call *call, bool will_be_refreshed)
     if (builder)
         release_builder(builder);
     built = built && (!packs_numbers || (refresh_locate(call, product) && refresh_values(call, product)));
-    call->plan->is_unpackable = !built;
     if (!built)
         product_free(product);
     return built ? product : NULL;
+}
+
+Product *product_build(Call *call, bool will_be_refreshed)
+{
+    bool packs_numbers = will_be_refreshed && refresh_is_possible(call),
+         has_mirror = has_trait(call, AT(has_mirror));
+    Product *mirror = has_mirror ? pack(call, packs_numbers, true) : NULL,
+            *product = has_mirror && !mirror ? NULL : pack(call, packs_numbers, false);
+    if (product)
+        product->mirror = mirror;
+    else
+        product_free(mirror);
+    call->plan->is_unpackable = !product;
+    return product;
 }
 
 bool product_is_refreshable(const Product *product)
@@ -400,6 +449,7 @@ void product_free(Product *product)
         pool_release(&product->pools[part]);
         listing_release(&product->listings[part]);
     }
+    product_free(product->mirror);
     memory_put(product->places);
     memory_put(product->panels);
     memory_put(product->reused);

@@ -182,7 +182,7 @@ static bool run_scatter(Run *run)
 {
     Call *call = run->call;
     size_t bytes = (size_t)(call->end * call->code->AT(real_size));
-    bool has_start = call->code->AT(start)[ISA_PORTABLE];
+    bool has_start = call->code->AT(start)[ISA_PORTABLE] && !run->product->is_mirror;
     run->target = (char *)product_base(call, AT(target)) + run->product->target_offset;
     run->keeps_operands_apart =
         has_trait(call, AT(uses_scratch)) && has_trait(call, AT(skips_no_row)) && bytes <= MOST_BYTES_APART;
@@ -201,11 +201,11 @@ static bool run_scatter(Run *run)
 /* The kernel can store the sums itself where they are consecutive. */
 static char *consecutive_target(const Call *call)
 {
-    for (int k = 0; k < call->code->AT(access_count) && has_trait(call, AT(ends_at_target)); k++)
-        if (flags_of(call, k) & AT(target) && call->stride[k] == call->code->AT(real_size))
-            return (char *)call->first[k];
-    return NULL;
+    int k = has_trait(call, AT(ends_at_target)) ? row_target(call) : -1;
+    return k >= 0 && call->stride[k] == call->code->AT(real_size) ? (char *)call->first[k] : NULL;
 }
+
+static bool run_packed(Call *call, Product *product);
 
 static bool run_gather(Run *run)
 {
@@ -228,16 +228,21 @@ static bool run_gather(Run *run)
                          : 0;
     if (!(run->sums = sums_begin(call, run->parts, work, MAX_BLOCK_ROWS)))
         return false;
+    Product *mirror = run->product->mirror; /* which needs no memory, and so cannot fail */
+    if (mirror && mirror->runs_first)
+        run_packed(call, mirror);
     team_run(run->parts, gather_part, run);
+    if (mirror && !mirror->runs_first)
+        run_packed(call, mirror);
     sums_end(run->sums, call);
     return true;
 }
 
-bool run_product(Call *call)
+static bool run_packed(Call *call, Product *product)
 {
     Run run;
     run.call = call;
-    run.product = call->plan->product;
+    run.product = product;
     run.kernels = kernels_for(call->code->AT(real_size));
     run.operand = (const char *)product_base(call, AT(operand)) + run.product->operand_offset;
     run.skips_rows = false;
@@ -245,9 +250,9 @@ bool run_product(Call *call)
     long phase = run.product->calls++ % CALLS_BETWEEN_CORRECTIONS;
     run.is_timed = run.parts > 1 && phase < (long)CORRECTIONS * TIMED_CALLS &&
                    call->plan->schedule.kind != SCHEDULE_LEVELS;
-    if (!(has_trait(call, AT(sweeps))               ? sweep_run(call, run.operand)
-          : call->code->AT(product) == AT(scatters) ? run_scatter(&run)
-                                                    : run_gather(&run)))
+    if (!(has_trait(call, AT(sweeps))                                     ? sweep_run(call, run.operand)
+          : call->code->AT(product) == AT(scatters) || product->is_mirror ? run_scatter(&run)
+                                                                          : run_gather(&run)))
         return false;
     if (run.is_timed && phase % TIMED_CALLS == TIMED_CALLS - 1) {
         UserState user = user_state();
@@ -256,6 +261,12 @@ bool run_product(Call *call)
     }
     if (run.product->flags_raised)
         _mm_setcsr(_mm_getcsr() | run.product->flags_raised);
-    call->site->statistics.packed++;
     return true;
+}
+
+bool run_product(Call *call)
+{
+    bool has_run = run_packed(call, call->plan->product);
+    call->site->statistics.packed += has_run;
+    return has_run;
 }

@@ -131,12 +131,14 @@ static void refresh_part(void *context, int part)
 Refreshed refresh_values(const Call *call, Product *product)
 {
     const Survey *survey = &call->plan->survey;
-    Refresher refresher = {call, product,
-                           has_trait(call, AT(sweeps))
-                               ? call->plan->schedule.levels.window_size / survey->block_size
-                               : BLOCKS_AT_ONCE};
+    /* A sweep is listed by windows, and the survey counts a mirror's entries with the others. */
+    bool is_bound = has_trait(call, AT(sweeps) | AT(has_mirror));
+    Refresher refresher = {call, product, is_bound ? product->blocks_at_once : BLOCKS_AT_ONCE};
     refresher.count = (blocks_before_end(survey) + refresher.blocks_at_once - 1) / refresher.blocks_at_once;
     refresher.parts = parts_for(entry_count(call) * WORK_PER_ENTRY);
     product->flags_raised = flags_raised_by(refresher.parts, refresh_part, &refresher);
-    return refresher.failed ? NOT_REFRESHED : refresher.differs ? REFRESHED : WAS_FRESH;
+    Refreshed mirror = product->mirror ? refresh_values(call, product->mirror) : WAS_FRESH;
+    return refresher.failed || !mirror                ? NOT_REFRESHED
+           : refresher.differs || mirror == REFRESHED ? REFRESHED
+                                                      : WAS_FRESH;
 }

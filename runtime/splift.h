@@ -143,9 +143,11 @@ enum {
     __splift_starts_at_zero = 1024,   /* `start` only sets each sum to zero */
     __splift_starts_at_target = 2048, /* `start` only fetches it from the target */
     __splift_ends_at_target = 4096 /* `finish` only stores it there */,
-    __splift_tail_stores = 1 << 16, /* beyond what the tests and the survey have seen */
-    __splift_sweeps = 1 << 20,      /* it has a `sweep` */
-    __splift_skips_no_row = 1 << 21 /* a scatter's `start` has no guard */
+    __splift_tail_stores = 1 << 16,  /* beyond what the tests and the survey have seen */
+    __splift_sweeps = 1 << 20,       /* it has a `sweep` */
+    __splift_skips_no_row = 1 << 21, /* a scatter's `start` has no guard */
+    __splift_has_mirror =
+        1 << 22 /* a gather that also scatters; `list` gives those entries if `work` is set */
 };
 
 /* Of a dense nest. */

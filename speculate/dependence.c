@@ -110,7 +110,8 @@ static bool choose_order(Kernel *kernel)
     form_groups(kernel, false);
     if (!kernel->group_count)
         return true;
-    bool is_owned = reads_results_only_to_update_them(kernel) && kernel->product != __splift_gathers;
+    bool is_owned = reads_results_only_to_update_them(kernel) &&
+                    (kernel->product != __splift_gathers || kernel->traits & __splift_has_mirror);
     kernel->order = is_owned ? __splift_owned : __splift_ordered;
     if (is_owned)
         form_groups(kernel, true);

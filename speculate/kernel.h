@@ -39,6 +39,7 @@ typedef struct {
 typedef struct {
     Expr *value; /* closed, over loads and invariants */
     bool is_negated;
+    bool is_mirror; /* it scatters, beside a gather */
     Access *operand, *target;
     Expr *computed; /* the operand, where it is a variable that is set once for the row */
 } Entry;

@@ -100,6 +100,7 @@ static bool is_before_core(const Kernel *kernel, const Stmt *stmt)
 /* The inner loops must follow each other, as an unrolled one and its remainder do. */
 static bool find_core(Kernel *kernel)
 {
+    kernel->core_first = NULL;
     FOR_ITEMS (Stmt, stmt, kernel->statements) {
         if (stmt->kind != ST_LOOP || facts_of(kernel, stmt)->in_inner_loop)
             continue;
@@ -148,6 +149,8 @@ static bool core_only_accumulates(const Kernel *kernel, const Stmt *stmt)
     const Access *cell = facts_of(kernel, model)->entry->target;
     const Facts *facts = facts_of(kernel, stmt);
     bool adds = cell ? stmt_is_store(stmt) : stmt_assigned(stmt) == stmt_assigned(model);
+    if (facts->entry && facts->entry->is_mirror)
+        return true;
     if (adds)
         return entries_agree(kernel, stmt) && facts->entry->target == cell && facts->entry->operand != cell &&
                !may_be_stale(kernel, facts->entry->operand) && !is_under_data(kernel, stmt, false);
@@ -275,7 +278,7 @@ static bool is_gather(Kernel *kernel, const Access *matrix)
         return false;
     FOR_ITEMS (const Stmt, stmt, kernel->statements)
         if (!is_in_core(kernel, stmt) ||
-            !(entry->target ? stmt_is_store(stmt) : stmt_assigned(stmt) == stmt_assigned(model)))
+            !(stmt_is_store(stmt) || stmt_assigned(stmt) == stmt_assigned(model)))
             facts_of(kernel, stmt)->entry = NULL;
     bool touches_every_row = !entry->target || entry->target->flags & __splift_certain;
     FOR_ITEMS (const Stmt, stmt, kernel->statements)
@@ -377,6 +380,60 @@ static bool is_solve_by_columns(Kernel *kernel, const Access *matrix)
     return true;
 }
 
+static void find_entries(Kernel *kernel, const Access *matrix, bool sets_mirrors_apart)
+{
+    kernel->accumulation = NULL;
+    FOR_ITEMS (Stmt, stmt, kernel->statements) {
+        Facts *facts = facts_of(kernel, stmt);
+        Entry *entry = facts->entry = entry_of(kernel, stmt, matrix);
+        if (entry && sets_mirrors_apart && entry->target && !is_known(kernel, entry->target->address))
+            entry->is_mirror = true;
+        else if (entry && (!kernel->accumulation ||
+                           (facts->in_inner_loop && !facts_of(kernel, kernel->accumulation)->in_inner_loop)))
+            kernel->accumulation = stmt;
+    }
+    kernel->real = kernel->accumulation ? kernel->accumulation->value->type : TYPE_OTHER;
+}
+
+/* The one array that is written, at the row's own element and by the mirror entries. Each use only updates.
+ */
+static Access *mirrored_element(Kernel *kernel)
+{
+    Access *own = NULL;
+    const Access *mirrored = NULL;
+    FOR_ITEMS (const Stmt, stmt, kernel->statements) {
+        const Entry *entry = facts_of(kernel, stmt)->entry;
+        Access *stored = stmt_is_store(stmt) ? access_of(kernel, stmt, stmt->target) : NULL;
+        FOR_ITEMS (const Use, use, facts_of(kernel, stmt)->uses)
+            if (is_written_array(kernel, use->access) && use->access != stored)
+                return NULL;
+        if (entry && entry->is_mirror) {
+            if (!is_in_core(kernel, stmt) || !entries_agree(kernel, stmt) ||
+                is_under_data(kernel, stmt, false) || (mirrored && !same_array(stored, mirrored)))
+                return NULL;
+            mirrored = stored;
+        } else if (stored) {
+            if (!(stored->flags & __splift_affine) || (own && own != stored))
+                return NULL;
+            own = stored;
+        }
+    }
+    return own && mirrored && own->base && same_array(own, mirrored) ? own : NULL;
+}
+
+/* One triangle of a symmetric matrix, with a sum for each row. It runs as a gather and a scatter, one after
+ * the other. */
+static bool is_gather_with_mirror(Kernel *kernel, const Access *matrix)
+{
+    find_entries(kernel, matrix, true);
+    Access *own = kernel->accumulation && find_core(kernel) ? mirrored_element(kernel) : NULL;
+    if (!own || !is_gather(kernel, matrix))
+        return false;
+    own->flags |= __splift_target;
+    kernel->traits |= __splift_has_mirror;
+    return true;
+}
+
 static void list_value(Kernel *kernel, Slicer *slicer, const Expr *closed)
 {
     if (closed->kind == EX_LOAD) {
@@ -405,7 +462,7 @@ static void slice_list(Kernel *kernel)
         list_value(kernel, slicer, entry->value);
         if (entry->operand && !(kernel->sweep && kernel->product == __splift_scatters))
             entry->operand->flags |= __splift_operand | __splift_strict | __splift_surveyed;
-        if (kernel->product == __splift_scatters)
+        if (kernel->product == __splift_scatters || entry->is_mirror)
             entry->target->flags |= __splift_target | __splift_surveyed;
         FOR_ITEMS (const Stmt, other, kernel->statements)
             FOR_ITEMS (Use, use, facts_of(kernel, other)->uses)
@@ -439,20 +496,12 @@ void find_product(Kernel *kernel, const Operand *values)
     const Access *matrix = values ? access_at(kernel, values->where) : NULL;
     if (!matrix && !walks_a_graph(kernel))
         return;
-    FOR_ITEMS (Stmt, stmt, kernel->statements) {
-        Facts *facts = facts_of(kernel, stmt);
-        facts->entry = entry_of(kernel, stmt, matrix);
-        if (facts->entry &&
-            (!kernel->accumulation ||
-             (facts->in_inner_loop && !facts_of(kernel, kernel->accumulation)->in_inner_loop)))
-            kernel->accumulation = stmt;
-    }
-    if (kernel->accumulation) {
-        kernel->real = kernel->accumulation->value->type;
+    find_entries(kernel, matrix, false);
+    if (kernel->accumulation)
         kernel->product = is_gather(kernel, matrix)                                   ? __splift_gathers
                           : is_solve_by_columns(kernel, matrix) || is_scatter(kernel) ? __splift_scatters
+                          : is_gather_with_mirror(kernel, matrix)                     ? __splift_gathers
                                                                                       : __splift_no_product;
-    }
     if (kernel->product) {
         slice_list(kernel);
         return;
