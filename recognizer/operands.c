@@ -76,7 +76,8 @@ static void describe_rows(const Namer *namer, const Match *match)
             row = loop;
     if (!row)
         return;
-    if (values && is_indirect(kernel->target) && match_operand(match, "a"))
+    if (values && match_operand(match, "a") && kernel->target->kind == TERM_LOAD &&
+        is_indirect(kernel->target))
         add_operand(namer, "b", outer_load(kernel->value, row, true));
     describe_bounds(namer, row, values);
     const Term *root = values ? array_root(namer->nest, values) : NULL;
