@@ -29,12 +29,11 @@ static void write_accesses(Writer *writer)
 
 static void write_sweep(Writer *writer, const Sweep *sweep)
 {
-    put(writer, "static const @sweep @sweep_%d = {%d, %d, %d, {", writer->site, sweep->target->number,
-        sweep->link_count, sweep->constant_count);
+    put(writer, "}, {%d, %d, %d, {", sweep->target->number, sweep->link_count, sweep->constant_count);
     for (const Link *link = sweep->links; link < sweep->links + sweep->link_count; link++)
         put(writer, "%s{%d, %d, %d}", link == sweep->links ? "" : ", ", link->operation,
             link->vector ? link->vector->number : -1, link->constant);
-    put(writer, "}};\n");
+    put(writer, "}}\n");
 }
 
 void put_function(Writer *writer, bool exists, const char *name, const char *suffix)
@@ -73,11 +72,11 @@ void write_tables(Writer *writer, const Plan *plan)
     int site = writer->site;
     write_variables(writer);
     write_accesses(writer);
-    if (kernel->sweep)
-        write_sweep(writer, kernel->sweep);
-    put(writer, "static const @code @code_%d = {\n  %d, %s, %s, %d,\n", site, __splift_format,
-        string_literal(kernel->arena, place.file), string_literal(kernel->arena, plan->idiom->concept->name),
-        place.line);
+    put(writer,
+        kernel->sweep ? "static const @sweeping_code @code_%d = {{\n" : "static const @code @code_%d = {\n",
+        site);
+    put(writer, "  %d, %s, %s, %d,\n", __splift_format, string_literal(kernel->arena, place.file),
+        string_literal(kernel->arena, plan->idiom->concept->name), place.line);
     put(writer, "  %d%s, %d, %d, %d, %u, %d, %d, %d, %d, %d,\n", kernel->traits,
         kernel->may_fuse ? " | (@fuses ? @unfused : 0)" : "", kernel->order, MAX(kernel->weight, 1),
         kernel->slot_count, kernel->accesses->len, kernel->group_count, kernel->term_count,
@@ -94,7 +93,9 @@ void write_tables(Writer *writer, const Plan *plan)
     put_versions(writer, BODY_RANGE);
     put_versions(writer, BODY_START);
     put_versions(writer, BODY_FINISH);
-    put(writer, kernel->dense ? "  &@dense_%d, " : "  0, ", site);
-    put(writer, kernel->sweep ? "&@sweep_%d\n" : "0\n", site);
-    put(writer, "};\nstatic @site @site_%d = {-0x7fffffffffffffffL - 1, 0, &@code_%d};\n", site, site);
+    put(writer, kernel->dense ? "  &@dense_%d\n" : "  0\n", site);
+    if (kernel->sweep)
+        write_sweep(writer, kernel->sweep);
+    put(writer, "};\nstatic @site @site_%d = {-0x7fffffffffffffffL - 1, 0, &@code_%d%s};\n", site, site,
+        kernel->sweep ? ".@loop" : "");
 }

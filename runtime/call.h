@@ -168,6 +168,11 @@ static inline bool has_trait(const Call *call, int trait)
     return (call->code->AT(traits) & trait) != 0;
 }
 
+static inline const __splift_sweep *sweep_of(const Call *call)
+{
+    return &((const __splift_sweeping_code *)call->code)->AT(chain);
+}
+
 /* A sweep that only its packed form can run by levels, as they leave an element's updates unordered. */
 static inline bool is_by_columns(const Call *call)
 {

@@ -6,11 +6,6 @@
 
 enum { BLOCKS_AT_ONCE = 8 };
 
-static const __splift_sweep *sweep_of(const Call *call)
-{
-    return call->code->AT(sweep);
-}
-
 /* Counts each row's entries, or puts them in their places. */
 static bool take_columns(const Call *call, const Job *job, const int *places, Transposed *rows, bool counts)
 {

@@ -93,7 +93,7 @@ static int place_iteration(Use *uses, const long *events, int count, int level)
 
 static long own_address(const Call *call, long iteration)
 {
-    int target = call->code->AT(sweep)->AT(target);
+    int target = sweep_of(call)->AT(target);
     return call->first[target] + iteration * call->stride[target];
 }
 
@@ -189,7 +189,7 @@ static void choose_strips(const Call *call, Leveller *leveller)
     Job job = job_for_blocks(call, block, block + 1, state);
     job.AT(sources) = GET(long, survey->before[block + 1].events - survey->before[block].events);
     job.AT(lengths) = leveller->level;
-    long stride = call->stride[call->code->AT(sweep)->AT(target)], plane = 0;
+    long stride = call->stride[sweep_of(call)->AT(target)], plane = 0;
     if (job.AT(sources) && stride && threads > 1) {
         call->code->AT(trace)((Slot *)call->slots, &job);
         plane = plane_of(call, job.AT(sources), job.AT(lengths), (Range){job.AT(lo), job.AT(hi)}, stride);

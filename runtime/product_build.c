@@ -262,8 +262,7 @@ static bool build_transposed_panel(Builder *builder, int part, long number)
     Rows rows = {(int)count, builder->real_size, first, all->columns + skipped,
                  all->values + skipped * builder->real_size};
     return sweep_pack(call, builder->product, number, &rows,
-                      all->constants +
-                          panel->begin * call->code->AT(sweep)->AT(constant_count) * builder->real_size,
+                      all->constants + panel->begin * sweep_of(call)->AT(constant_count) * builder->real_size,
                       &builder->product->pools[part]);
 }
 

@@ -21,7 +21,7 @@ static long entry_count(const Call *call)
 
 static long constants_per_row(const Call *call)
 {
-    return has_trait(call, AT(sweeps)) ? call->code->AT(sweep)->AT(constant_count) : 0;
+    return has_trait(call, AT(sweeps)) ? sweep_of(call)->AT(constant_count) : 0;
 }
 
 static long value_count(const Call *call)

@@ -1,7 +1,8 @@
 /* What rewritten code needs of the runtime. Programs do not call any of it by hand.
 
    This is C89, includes nothing, and uses only names that start with __splift_, since the program may own any
-   other. Rewritten sources hold code and tables in this format, so it may grow but not change. */
+   other. Rewritten sources hold code and tables in this format, so it may gain names, but no struct may
+   change. */
 #ifndef __splift_h
 #define __splift_h
 
@@ -144,7 +145,7 @@ enum {
     __splift_starts_at_target = 2048, /* `start` only fetches it from the target */
     __splift_ends_at_target = 4096 /* `finish` only stores it there */,
     __splift_tail_stores = 1 << 16,  /* beyond what the tests and the survey have seen */
-    __splift_sweeps = 1 << 20,       /* it has a `sweep` */
+    __splift_sweeps = 1 << 20,       /* its code begins a __splift_sweeping_code */
     __splift_skips_no_row = 1 << 21, /* a scatter's `start` has no guard */
     __splift_has_mirror =
         1 << 22 /* a gather that also scatters; `list` gives those entries if `work` is set */
@@ -230,8 +231,13 @@ typedef struct {
     __splift_function *__splift_range[3], *__splift_start[3],
         *__splift_finish[3];              /* portable, AVX2, AVX-512 */
     const __splift_dense *__splift_dense; /* if set, it stands for all the functions but `serial` */
-    const __splift_sweep *__splift_sweep; /* stands for `start` and `finish` */
 } __splift_code;
+
+/* The sweep stands for `start` and `finish`. */
+typedef struct {
+    __splift_code __splift_loop;
+    __splift_sweep __splift_chain;
+} __splift_sweeping_code;
 
 typedef struct {
     long __splift_least; /* fewer iterations than this are not worth a call */

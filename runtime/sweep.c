@@ -3,11 +3,6 @@
 #include "runtime/pack.h"
 #include "runtime/product.h"
 
-static const __splift_sweep *sweep_of(const Call *call)
-{
-    return call->code->AT(sweep);
-}
-
 static long step_of(const Call *call)
 {
     return call->stride[sweep_of(call)->AT(target)] / call->code->AT(real_size);
