@@ -17,7 +17,8 @@ typedef struct {
 
 static atomic_size_t in_use;
 
-/* Unmapping interrupts every core that the program runs on, so a few small mappings are kept for the next use. */
+/* Unmapping interrupts every core that the program runs on, so a few small mappings are kept for the next
+ * use. */
 enum { SPARES = 4, LARGEST_SPARE = 512 << 10 };
 static _Atomic(Header *) spares[SPARES];
 static atomic_uint next_spare;
