@@ -2,6 +2,8 @@
    runtime learns the addresses from the loop's own `probe`, `survey` and `list`. */
 #include "speculate/steps.h"
 
+#include <string.h>
+
 enum { NONE = -1 };
 
 typedef struct {
@@ -232,6 +234,28 @@ static bool has_simple_frame(const Kernel *kernel)
            (kernel->order == __splift_independent || kernel->product == __splift_scatters);
 }
 
+static int readers_of(const Steps *steps, int vector)
+{
+    int count = 0;
+    for (const __splift_step *step = steps->steps; step < steps->steps + steps->step_count; step++)
+        count += step->__splift_left == vector || step->__splift_right == vector;
+    return count;
+}
+
+/* A value that is only copied, and at once, is computed in its place. So a product writes its own result. */
+static void drop_copies(Steps *steps)
+{
+    for (int s = steps->step_count - 1; s > 0; s--) {
+        __splift_step *copy = &steps->steps[s], *maker = copy - 1;
+        int local = maker->__splift_to;
+        if (copy->__splift_operation != __splift_do_copy || copy->__splift_left != local ||
+            steps->vectors[local].__splift_kind != __splift_of_local || readers_of(steps, local) > 1)
+            continue;
+        maker->__splift_to = copy->__splift_to;
+        memmove(copy, copy + 1, (size_t)(--steps->step_count - s) * sizeof *copy);
+    }
+}
+
 Steps *steps_of(Kernel *kernel)
 {
     if (!has_simple_frame(kernel))
@@ -241,6 +265,7 @@ Steps *steps_of(Kernel *kernel)
     if (translator.steps->real != TYPE_F32 && translator.steps->real != TYPE_F64)
         return NULL;
     (kernel->product == __splift_scatters ? translate_scatter : translate_body)(&translator);
+    drop_copies(translator.steps);
     bool has_all_sums = translator.sums + 1 == 1U << kernel->sum_count;
     return translator.fails || !has_all_sums ? NULL : translator.steps;
 }

@@ -380,6 +380,8 @@ Spread *spread_build(Call *call, const Formula *formula)
 
 void spread_free(Spread *spread)
 {
+    if (spread)
+        orders_flush();
     for (int piece = 0; spread && piece < spread->split.count; piece++) {
         if (spread->matrices[piece])
             places->free_matrix(place_of(piece), spread->matrices[piece]);

@@ -1,5 +1,5 @@
-runtime_sources += files('callbacks.c', 'choice.c', 'inspect.c', 'loops.c', 'orders.c', 'remote.c', 'residency.c',
-                         'split.c', 'spreads.c', 'tiles.c')
+runtime_sources += files('callbacks.c', 'choice.c', 'fusion.c', 'inspect.c', 'loops.c', 'orders.c', 'remote.c',
+                         'residency.c', 'split.c', 'spreads.c', 'tiles.c')
 
 starters = []
 foreach name : ['ranks', 'device']

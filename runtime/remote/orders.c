@@ -130,6 +130,7 @@ static void write_order(Order *order, const Pass *pass, int piece, long *addends
             order->data[v].address = bring(pass, v, piece, addends_used);
 }
 
+/* Without totals, it may run later. */
 static void run_pass(const Pass *pass, Totals *totals)
 {
     static Order orders[MAX_PIECES];
@@ -138,13 +139,17 @@ static void run_pass(const Pass *pass, Totals *totals)
     for (int piece = 0; piece < pass->split->count; piece++)
         if (rows_of(pass->split, piece))
             write_order(&orders[count++], pass, piece, addends_used);
-    places->run(orders, count, totals);
+    Use uses[MAX_VECTORS];
     for (int v = 0; v < pass->formula->AT(vector_count); v++) {
-        bool writes = bytes_in(pass->ranges[v]) && is_written(pass, v);
-        for (int piece = 0; writes && piece < pass->split->count; piece++)
+        uses[v] = (Use){pass->ranges[v], bytes_in(pass->ranges[v]) && is_written(pass, v),
+                        kind_of(pass, v) == AT(of_table)};
+        for (int piece = 0; uses[v].writes && piece < pass->split->count; piece++)
             if (rows_of(pass->split, piece))
                 residency_wrote(place_of(piece), share_of_piece(pass, v, piece));
     }
+    orders_submit(orders, count, uses, totals);
+    if (residency_is_empty()) /* then nothing will ask for a flush */
+        orders_flush();
 }
 
 static void locate_vectors(Pass *pass, const Call *call)
@@ -240,7 +245,7 @@ bool run_orders(Call *call, const Formula *formula, const Spread *spread)
     if (scatters && (!spread || !run_scatter(call, &pass, spread, &totals)))
         return false;
     if (!scatters)
-        run_pass(&pass, &totals);
+        run_pass(&pass, count ? &totals : NULL);
     for (int s = 0; s < count; s++)
         memcpy(&call->slots[slots[s]], &totals.sums[s], (size_t)formula->AT(real_size));
     call->user.sse |= totals.flags | (spread ? spread->flags_raised : 0);

@@ -66,6 +66,7 @@ static void bring_home(const Range *range, bool writes)
     else
         residency_settle();
     end_visit(&visit);
+    user.sse |= visit.is_nested ? 0 : orders_take_flags();
     restore_user_state(user);
 }
 
@@ -151,8 +152,10 @@ static bool run(Call *call, Slot *slots)
         residency_settle();
     end_visit(&visit);
     call->plan = NULL;
+    call->user = is_done ? call->user : before;
+    call->user.sse |= orders_take_flags();
     if (!is_done)
-        restore_user_state(call->user = before);
+        restore_user_state(call->user);
     return is_done;
 }
 

@@ -88,6 +88,18 @@ void spread_free(Spread *spread) PRIVATE(spread_free);
 Spread *spread_for(Call *call, const Formula *formula) PRIVATE(spread_for);
 void spreads_release(const Spread *kept) PRIVATE(spreads_release);
 
+/* What a formula does with one of its vectors, over all pieces. */
+typedef struct {
+    Range range;
+    bool writes, is_table;
+} Use;
+
+/* fusion.c. Without totals the orders may wait, until the flush that must precede any other use of their
+   memory. The exceptions that they then raise are to be taken. */
+void orders_submit(const Order *orders, int count, const Use *uses, Totals *totals) PRIVATE(orders_submit);
+void orders_flush(void) PRIVATE(orders_flush);
+unsigned orders_take_flags(void) PRIVATE(orders_take_flags);
+
 /* orders.c. Fails only before anything of the user's is written. */
 bool run_orders(Call *call, const Formula *formula, const Spread *spread) PRIVATE(run_orders);
 

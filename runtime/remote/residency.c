@@ -90,6 +90,7 @@ static bool bring(const Region *region, int place, const Stretch *stretch)
 {
     if (stretch->holders & only(place))
         return false;
+    orders_flush();
     last_payer->moved += stretch[1].begin - stretch->begin;
     places->copy(place, address_in(region, place, stretch->begin), stretch->source,
                  address_in(region, stretch->source, stretch->begin),
@@ -157,6 +158,7 @@ bool residency_is_written(Range range)
 static bool settle(Region *region)
 {
     bool copies = false;
+    orders_flush();
     for (long i = 0; i < region->count; i++)
         copies |= bring(region, HOST, region->stretches + i);
     leave_to_host(region);
@@ -170,6 +172,7 @@ bool residency_fetch(Range range, bool writes)
         Range part = common(range, region->range);
         if (bytes_in(part) <= 0)
             continue;
+        orders_flush();
         if (region->count + 3 > region->capacity) {
             copies |= settle(region);
             continue;
@@ -185,6 +188,7 @@ bool residency_fetch(Range range, bool writes)
 
 void residency_settle(void)
 {
+    orders_flush();
     if (is_empty)
         return;
     for (Region *region = regions; region < regions + region_count; region++)

@@ -190,43 +190,63 @@ static char *element(const Order *order, int vector, const Panel *panel, long ro
     }
 }
 
-static void run_steps(const Order *order, const Panel *panel, char *const *at, long count)
+/* The vectors of a flat loop that come from memory, each once. */
+typedef struct {
+    const char *first[MAX_VECTORS];
+    int count;
+} Streams;
+
+static void find_streams(Streams *streams, const Order *order, bool adds)
 {
-    int size = order->real_size;
-    for (const __splift_step *step = order->steps; step < order->steps + order->step_count; step++) {
-        char *to = at[step->AT(to)], *left = at[step->AT(left)], *right = at[step->AT(right)];
-        if (step->AT(operation) == AT(do_row)) {
-            if (panel->has_empty_rows && to != left)
-                memcpy(to, left, (size_t)(count * size));
-            kernels_for(size)->multiply(&panel->block, right, left, to);
-        } else if (settings.isa >= ISA_AVX2) {
-            apply_wide(size, step->AT(operation), to, left, right, count);
-        } else {
-            apply(size, step->AT(operation), to, left, right, count);
-        }
+    streams->count = 0;
+    for (int v = 0; !order->matrix && v < order->vector_count; v++) {
+        bool is_new = order->vectors[v].AT(kind) <= AT(of_output) || (is_addends(order->vectors[v]) && !adds);
+        for (int known = 0; known < streams->count; known++)
+            is_new &= streams->first[known] != order->data[v].address;
+        if (is_new)
+            streams->first[streams->count++] = order->data[v].address;
     }
 }
 
-/* A step reads one or two vectors, but all should be on their way. */
-static void prefetch_vectors(const Order *order, char *const *at)
+/* A step reads one or two vectors, but all should stay on their way, so each step asks for a share of all.
+   gcc drops the call of a function that only prefetches. */
+__attribute__((always_inline)) static inline void prefetch_share(const Streams *streams, const Order *order,
+                                                                 long row, int step)
 {
-    enum { LINE = 64, AHEAD = 32 * LINE };
-    for (int v = 0; v < order->vector_count; v++)
-        if (order->vectors[v].AT(kind) <= AT(of_output) || is_addends(order->vectors[v]))
-            for (int byte = 0; byte < STRETCH * order->real_size; byte += LINE)
-                __builtin_prefetch(at[v] + AHEAD + byte);
+    enum { LINE = 64, AHEAD = 48 * LINE };
+    int lines = STRETCH * order->real_size / LINE;
+    for (long line = lines * step / order->step_count; line < lines * (step + 1) / order->step_count; line++)
+        for (int s = 0; s < streams->count; s++)
+            __builtin_prefetch(streams->first[s] + row * order->real_size + AHEAD + line * LINE);
 }
 
-static void run_panel(const Order *order, const Panel *panel, Local *locals, Totals *totals)
+static void run_step(const Order *order, __splift_step step, const Panel *panel, char *const *at, long count)
+{
+    int size = order->real_size;
+    char *to = at[step.AT(to)], *left = at[step.AT(left)], *right = at[step.AT(right)];
+    if (step.AT(operation) == AT(do_row)) {
+        if (panel->has_empty_rows && to != left)
+            memcpy(to, left, (size_t)(count * size));
+        kernels_for(size)->multiply(&panel->block, right, left, to);
+    } else if (settings.isa >= ISA_AVX2) {
+        apply_wide(size, step.AT(operation), to, left, right, count);
+    } else {
+        apply(size, step.AT(operation), to, left, right, count);
+    }
+}
+
+static void run_panel(const Order *order, const Panel *panel, const Streams *streams, Local *locals,
+                      Totals *totals)
 {
     long count = panel->end - panel->begin, stretch = order->matrix ? count : STRETCH;
     char *at[MAX_VECTORS];
     for (long row = panel->begin; row < panel->end; row += stretch) {
         for (int v = 0; v < order->vector_count; v++)
             at[v] = element(order, v, panel, row, locals, totals != NULL);
-        if (!order->matrix)
-            prefetch_vectors(order, at);
-        run_steps(order, panel, at, MIN(stretch, panel->end - row));
+        for (int step = 0; step < order->step_count; step++) {
+            prefetch_share(streams, order, row, step);
+            run_step(order, order->steps[step], panel, at, MIN(stretch, panel->end - row));
+        }
     }
     for (int v = 0; v < order->vector_count; v++) {
         if (!is_addends(order->vectors[v]))
@@ -260,11 +280,13 @@ static void run_part(void *context, int part)
     Local *locals = work.workspaces[part].locals;
     Totals *totals = part ? NULL : run->at_hand;
     long count = matrix ? matrix->count : batches_in(order);
+    Streams streams;
+    find_streams(&streams, order, totals != NULL);
     spread_constants(order, locals);
     for (long number = count * part / run->parts; number < count * (part + 1) / run->parts; number++) {
         Panel flat = {.begin = number * BATCH, .end = MIN((number + 1) * BATCH, order->length)};
         const Panel *panel = matrix ? &matrix->panels[number] : &flat;
-        run_panel(order, panel, locals, totals);
+        run_panel(order, panel, &streams, locals, totals);
         if (totals)
             work.rows_added = panel->end;
     }

@@ -47,7 +47,8 @@ int main(int argc, char **argv)
     /* Only the last rank overflows. */
     z[n - 1] = 1e300;
     feclearexcept(FE_ALL_EXCEPT);
-    blend(n, y, 1e300, z, x);
+    for (int step = 0; step < 2; step++)
+        blend(n, y, 1e300, step ? x : z, x);
     printf("overflow %d, invalid %d\n", !!fetestexcept(FE_OVERFLOW), !!fetestexcept(FE_INVALID));
     return 0;
 }

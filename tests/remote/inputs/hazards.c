@@ -167,6 +167,21 @@ static void shapes(void)
     STEPS { iterate(); for (i = 0; i < n; i++) z[i] = x[col[5 * i / 2]] - y[col[2 * i]]; col[n + step] = n - 1; }
 }
 
+/* Neighbours that may run as one loop, and some that only seem to. */
+static void neighbours(void)
+{
+    Real *w = calloc(3 * (size_t)n, sizeof *w);
+    blend(3 * n, w, 1, w, w);
+    STEPS { blend(n, z, 2, x, y); blend(n, y, 0.5, z, y); blend(n, z, 3, y, x); seen += dot(z, y); iterate(); }
+    STEPS { blend(n, w, 2, x, y); blend(n, y, 0.5, w + 1, y); blend(n, w + 2, 1, y, x); seen += dot(w, y); }
+    STEPS { blend(n, z, 0.5, w, z); blend(n, w + 200, 1, x, y); seen += dot(w + 200, z); }
+    STEPS { multiply(x, y); blend(n, x, 0.5, y, x); multiply(x, z); multiply(z, y); seen += dot(x, y); }
+    STEPS { blend(n, z, 0.5, z, y); multiply(x, y); seen += dot(z, y); blend(n, x, 1, y, x); x[step] = z[step]; }
+    for (int step = 0; step < 40; step++)
+        blend(n, z, 0.5, x, z);
+    free(w);
+}
+
 /* Only the outputs that are multiples of three get entries. */
 static void gaps(void)
 {
@@ -223,6 +238,7 @@ int main(void)
     TRY(storage());
     TRY(overlaps());
     TRY(shapes());
+    TRY(neighbours());
     TRY(gaps());
     TRY(others());
     STEPS { iterate(); if (step == 2) exit(0); }
