@@ -21,14 +21,14 @@ exits 0 splift report chosen.c
 
 refuses '`#pragma splift` takes sparse, distribute, connect or align' 'spread A'
 refuses 'the form is `#pragma splift sparse MATRIX(' 'sparse A(CRS(val, col))'
-refuses 'the MXFV of line 44 has CRS(val,col,first)' 'sparse A(CRS(val, first, col))'
-refuses 'the MXFV of line 44 does not keep val in COO' 'sparse A(COO(val, first, col))'
+refuses 'the MXFV of line 48 has CRS(val,col,first)' 'sparse A(CRS(val, first, col))'
+refuses 'the MXFV of line 48 does not keep val in COO' 'sparse A(COO(val, first, col))'
 refuses "no loop that was recognised takes a sparse matrix's values from x" 'sparse A(CRS(x, col, first))'
 refuses 'A is declared twice' "$sparse" "$sparse"
 refuses 'no earlier `#pragma splift sparse` declares B' "$sparse" 'distribute B(MRD)'
 refuses 'a matrix in CRS takes MRD, BLOCK or BRS, and not BCS' "$sparse" 'distribute A(BCS)'
 refuses 'A is distributed twice' "$sparse" 'distribute A(MRD)' 'distribute A(BRS)'
-refuses "the MXFV of line 44 uses from along the matrix's columns" "$sparse" 'connect from with A(i, :)'
+refuses "the MXFV of line 48 uses from along the matrix's columns" "$sparse" 'connect from with A(i, :)'
 refuses 'no loop that was recognised uses an array w' "$sparse" 'connect w with A(i, :)'
 refuses 'no earlier directive connects or aligns b' "$sparse" 'align a with b'
 
