@@ -85,8 +85,8 @@ void save_locals(Writer *writer, bool in_memory_too)
 
 static const char *home_text(const Writer *writer, const Scalar *scalar)
 {
-    return arena_printf(writer->kernel->arena, "*(@any_%s *)(void *)%s", scalar_type(scalar),
-                        text_in(writer, IN_SLOTS, scalar->home));
+    return text_in(writer, IN_SLOTS,
+                   &(Expr){.kind = EX_LOAD, .type = scalar->var->type, .arg = {scalar->home}});
 }
 
 /* In a race, a second exit would slow a short body by half. */

@@ -11,16 +11,17 @@ static struct {
     unsigned flags_raised;
 } waiting;
 
-void orders_flush(void)
+bool orders_flush(void)
 {
     if (!waiting.count)
-        return;
+        return false;
     UserState user = user_state();
     Totals totals = {0};
     places->run(waiting.orders, waiting.count, &totals);
     waiting.count = 0;
     waiting.flags_raised |= totals.flags;
     restore_user_state(user);
+    return true;
 }
 
 unsigned orders_take_flags(void)

@@ -47,6 +47,7 @@ static void fetch_from(const Call *call, long from)
         fetch(call, k, from);
 }
 
+/* The generated functions fetch for themselves what they read. */
 static bool enter(Call *call, const Slot *slots)
 {
     Job entry = {0};
@@ -57,18 +58,6 @@ static bool enter(Call *call, const Slot *slots)
     call->begin = 0;
     call->end = call->trips - has_trait(call, AT(repeats_last));
     return call->end > 0 && probe_addresses(call);
-}
-
-/* Entering fetches for itself whatever leads to an address or a bound, but not the cells that it keeps as
-   variables. */
-static bool enter_on_current_cells(Call *call, const Formula *formula, const Slot *slots)
-{
-    bool enters = enter(call, slots);
-    if (enters && fetch_others(call, formula)) {
-        residency_settle();
-        enters = enter(call, slots);
-    }
-    return enters;
 }
 
 /* Other loops' vectors yield to this one's, and their matrices to its matrix. */
@@ -131,11 +120,12 @@ static bool run_tested(Call *call, const Formula *formula, Slot *slots)
 bool run_away(Call *call, const Formula *formula, Slot *slots, Hold hold)
 {
     bool is_surveyed = call->code->AT(survey) != NULL;
-    if (!enter_on_current_cells(call, formula, slots)) {
+    if (!enter(call, slots)) {
         residency_settle();
         return false;
     }
     UserState entered = user_state();
+    fetch_others(call, formula);
     bool goes = settings.policy != POLICY_AUTO || chooses_away(call, hold);
     restore_user_state(entered);
     if (goes && run_tested(call, formula, slots))

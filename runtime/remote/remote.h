@@ -36,7 +36,7 @@ void residency_wrote(int place, Range range) PRIVATE(residency_wrote);
 bool residency_is_written(Range range) PRIVATE(residency_is_written); /* all of it, since the last settling */
 void residency_discard(Range range) PRIVATE(residency_discard);       /* the host's contents stand */
 /* These take any range, and return when the host has it. */
-bool residency_fetch(Range range, bool writes) PRIVATE(residency_fetch); /* whether the host's was stale */
+bool residency_fetch(Range range, bool writes) PRIVATE(residency_fetch); /* whether it may have been stale */
 void residency_settle(void) PRIVATE(residency_settle);
 void residency_release(void) PRIVATE(residency_release); /* also frees the places' memory */
 bool residency_is_empty(void) PRIVATE(residency_is_empty);
@@ -97,7 +97,7 @@ typedef struct {
 /* fusion.c. Without totals the orders may wait, until the flush that must precede any other use of their
    memory. The exceptions that they then raise are to be taken. */
 void orders_submit(const Order *orders, int count, const Use *uses, Totals *totals) PRIVATE(orders_submit);
-void orders_flush(void) PRIVATE(orders_flush);
+bool orders_flush(void) PRIVATE(orders_flush); /* whether any were waiting */
 unsigned orders_take_flags(void) PRIVATE(orders_take_flags);
 
 /* orders.c. Fails only before anything of the user's is written. */

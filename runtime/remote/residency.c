@@ -167,12 +167,12 @@ static bool settle(Region *region)
 
 bool residency_fetch(Range range, bool writes)
 {
-    bool copies = false;
+    bool copies = false, has_run = false;
     for (Region *region = regions; !is_empty && region < regions + region_count; region++) {
         Range part = common(range, region->range);
         if (bytes_in(part) <= 0)
             continue;
-        orders_flush();
+        has_run |= orders_flush();
         if (region->count + 3 > region->capacity) {
             copies |= settle(region);
             continue;
@@ -183,7 +183,7 @@ bool residency_fetch(Range range, bool writes)
     }
     if (copies)
         places->wait();
-    return copies;
+    return copies || has_run;
 }
 
 void residency_settle(void)

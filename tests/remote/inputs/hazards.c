@@ -167,6 +167,12 @@ static void shapes(void)
     STEPS { iterate(); for (i = 0; i < n; i++) z[i] = x[col[5 * i / 2]] - y[col[2 * i]]; col[n + step] = n - 1; }
 }
 
+static void add_to(Real *sum, const Real *a)
+{
+    for (int i = 0; i < n; i++)
+        *sum += a[i] / 4096;
+}
+
 /* Neighbours that may run as one loop, and some that only seem to. */
 static void neighbours(void)
 {
@@ -177,6 +183,7 @@ static void neighbours(void)
     STEPS { blend(n, z, 0.5, w, z); blend(n, w + 200, 1, x, y); seen += dot(w + 200, z); }
     STEPS { multiply(x, y); blend(n, x, 0.5, y, x); multiply(x, z); multiply(z, y); seen += dot(x, y); }
     STEPS { blend(n, z, 0.5, z, y); multiply(x, y); seen += dot(z, y); blend(n, x, 1, y, x); x[step] = z[step]; }
+    STEPS { blend(n, z, 0.5, z, y); add_to(z + 1, x); blend(n, z, 0.5, z, y); add_to(z + n - 1, x); }
     for (int step = 0; step < 40; step++)
         blend(n, z, 0.5, x, z);
     free(w);
