@@ -62,7 +62,7 @@ INLINE Lanes gather_step(const Real *x, const char *columns, int size)
 #pragma GCC unroll 8
     for (int lane = 0; lane < LANES; lane++) {
         uint64_t pair = 0;
-        memcpy(&pair, columns + (size_t)(lane / 2 * 2 * size), (size_t)(2 * size));
+        memcpy(&pair, columns + (size_t)(lane & ~1) * size, 2 * (size_t)size);
         at[lane] = lane % 2 ? pair >> 8 * size : size == 2 ? (uint16_t)pair : (uint32_t)pair;
     }
     return lanes_gather(x, at);
