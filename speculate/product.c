@@ -291,6 +291,11 @@ static bool is_gather(Kernel *kernel, const Access *matrix)
     return true;
 }
 
+static bool may_set_errno(const Expr *expr, G_GNUC_UNUSED void *context)
+{
+    return expr->kind == EX_MATH && !g_str_has_prefix(expr->text, "fabs");
+}
+
 /* Before a scatter, `start` computes each row's operand, and tells whether a test on data skips any row. */
 static bool slice_before_scatter(Kernel *kernel, Expr *computed)
 {
@@ -312,9 +317,10 @@ static bool slice_before_scatter(Kernel *kernel, Expr *computed)
         slice_compute(slicer, kernel->core_first, computed);
     }
     FOR_ITEMS (const Stmt, stmt, kernel->statements)
-        if (slice_has(&kernel->start, stmt) &&
-            (stmt->kind == ST_LOOP ||
-             (stmt->value && dependence_of(kernel, stmt, stmt->value) == ON_RESULTS)))
+        if (slice_has(&kernel->start, stmt)
+                ? stmt->kind == ST_LOOP ||
+                      (stmt->value && dependence_of(kernel, stmt, stmt->value) == ON_RESULTS)
+                : expr_find(stmt->value, may_set_errno, NULL) != NULL)
             return false;
     kernel->core_first = computed ? kernel->core_first : NULL;
     return !slice_needs_running(slicer);
@@ -496,6 +502,10 @@ void find_product(Kernel *kernel, const Operand *values)
     const Access *matrix = values ? access_at(kernel, values->where) : NULL;
     if (!matrix && !walks_a_graph(kernel))
         return;
+    FOR_ITEMS (const Stmt, stmt,
+               kernel->statements) /* the kernel would leave out a call whose result is unused */
+        if (facts_of(kernel, stmt)->in_inner_loop && expr_find(stmt->value, may_set_errno, NULL))
+            return;
     find_entries(kernel, matrix, false);
     if (kernel->accumulation)
         kernel->product = is_gather(kernel, matrix)                                   ? __splift_gathers

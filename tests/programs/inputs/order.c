@@ -1,4 +1,6 @@
 /* Loops whose statements a packed solve or a sieve would put out of order. */
+#include <errno.h>
+#include <math.h>
 #include <stdio.h>
 
 enum { N = 3000 };
@@ -74,6 +76,17 @@ LOOP add_before_exit(int n)
     return energy;
 }
 
+LOOP drop_a_root(int n)
+{
+    errno = 0;
+    for (int i = 0; i < n; i++) {
+        double unused = sqrt(w[i] - 0.5);
+        for (int k = first[i]; k < first[i + 1]; k++)
+            y[column[k]] += value[k] * x[i];
+    }
+    return errno;
+}
+
 static void show(double result)
 {
     printf("%a ", result);
@@ -97,6 +110,7 @@ int main(void)
         show(scatter_before_scaling(N));
         show(add_differences(N));
         show(add_before_exit(N));
+        show(drop_a_root(N));
     }
     return 0;
 }
