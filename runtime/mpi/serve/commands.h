@@ -14,6 +14,7 @@ typedef enum {
     DO_ALLOCATE,
     DO_RELEASE,
     DO_BEGIN_MATRIX,
+    DO_EXPECT_ROWS,
     DO_ADD_ROWS,
     DO_END_MATRIX,
     DO_FREE_MATRIX,
@@ -31,7 +32,6 @@ typedef struct {
     union {
         struct {
             int count, real_size;
-            long entries;
         } rows;
         Tile tile;
         Order order;

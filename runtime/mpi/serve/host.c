@@ -64,21 +64,47 @@ static void *begin_matrix(int rank)
     return rank == HOST ? matrix_begin() : ask(rank, DO_BEGIN_MATRIX, NULL, 0);
 }
 
+/* Panels wait here for their ranks, so that the host can go on listing. */
+static struct {
+    Buffer buffer;
+    size_t used;
+    size_t most[MAX_PLACES]; /* that each rank can take at once */
+} outbox;
+
+static char *room_for_panel(int rank, size_t bytes)
+{
+    enum { LEAST_OUTBOX = 3 << 19 };
+    if (bytes > outbox.most[rank])
+        outbox.most[rank] = ask(rank, DO_EXPECT_ROWS, NULL, 2 * bytes) ? 2 * bytes : 0;
+    if (outbox.used + bytes > outbox.buffer.bytes) {
+        transfers_finish();
+        outbox.used = 0;
+        buffer_reserve(&outbox.buffer, MAX(bytes, LEAST_OUTBOX));
+    }
+    if (!outbox.most[rank] || !outbox.buffer.memory)
+        return NULL;
+    outbox.used += bytes;
+    return (char *)outbox.buffer.memory + outbox.used - bytes;
+}
+
 static void add_rows(int rank, void *matrix, const Rows *rows)
 {
     if (rank == HOST) {
         matrix_add(matrix, rows);
         return;
     }
-    long entries = rows->first[rows->count];
-    Command command = {.rows = {rows->count, rows->real_size, entries}};
+    size_t entries = (size_t)rows->first[rows->count], first_bytes = (size_t)(rows->count + 1) * sizeof(long),
+           value_bytes = entries * (size_t)rows->real_size,
+           bytes = first_bytes + value_bytes + entries * sizeof(int32_t);
+    char *panel = room_for_panel(rank, bytes);
+    Command command = {.bytes = panel ? bytes : 0, .rows = {rows->count, rows->real_size}};
     tell_with(rank, &command, DO_ADD_ROWS, matrix, sizeof command.rows);
-    if (!answer_of(rank))
+    if (!panel)
         return;
-    transfer_out(rows->first, (size_t)(rows->count + 1) * sizeof(long), rank, TAG_DATA);
-    transfer_out(rows->values, (size_t)(entries * rows->real_size), rank, TAG_DATA);
-    transfer_out(rows->columns, (size_t)entries * sizeof(int32_t), rank, TAG_DATA);
-    transfers_finish();
+    memcpy(panel, rows->first, first_bytes);
+    memcpy(panel + first_bytes, rows->values, value_bytes);
+    memcpy(panel + first_bytes + value_bytes, rows->columns, entries * sizeof(int32_t));
+    transfer_out(panel, bytes, rank, TAG_DATA);
 }
 
 static bool end_matrix(int rank, void *matrix)

@@ -23,27 +23,24 @@ static void reply(const void *answer)
     MPI_Send((const void *)&answer, sizeof answer, MPI_BYTE, HOST, TAG_REPLY, MPI_COMM_WORLD);
 }
 
-/* Rank 0 sends the rows only if there is room for them. */
+enum { OVERREAD = 64 };
+
+static Buffer inbox;
+
+/* Where rows begin, then values, then columns; or nothing, where there was no room. */
 static void take_rows(const Command *command)
 {
-    static Buffer room;
-    size_t first_bytes = (size_t)(command->rows.count + 1) * sizeof(long),
-           value_bytes = (size_t)(command->rows.entries * command->rows.real_size),
-           column_bytes = (size_t)command->rows.entries * sizeof(int32_t);
-    enum { OVERREAD = 64 };
-    char *memory = buffer_reserve(&room, first_bytes + value_bytes + column_bytes + OVERREAD);
-    reply(memory);
-    if (!memory) {
+    if (!command->bytes) {
         matrix_add(command->address, NULL);
         return;
     }
-    char *values = memory + first_bytes, *columns = values + value_bytes;
-    transfer_in(memory, first_bytes, HOST, TAG_DATA);
-    transfer_in(values, value_bytes, HOST, TAG_DATA);
-    transfer_in(columns, column_bytes, HOST, TAG_DATA);
+    transfer_in(inbox.memory, command->bytes, HOST, TAG_DATA);
     transfers_finish();
-    matrix_add(command->address, &(Rows){command->rows.count, command->rows.real_size, (const long *)memory,
-                                         (const int32_t *)columns, values});
+    int count = command->rows.count, size = command->rows.real_size;
+    const long *first = inbox.memory;
+    const char *values = (const char *)(first + count + 1);
+    matrix_add(command->address,
+               &(Rows){count, size, first, (const int32_t *)(values + first[count] * size), values});
 }
 
 static void obey(const Command *command)
@@ -57,6 +54,7 @@ static void obey(const Command *command)
     case DO_ALLOCATE: reply(work_allocate(command->bytes)); break;
     case DO_RELEASE: work_release(command->address); break;
     case DO_BEGIN_MATRIX: reply(matrix_begin()); break;
+    case DO_EXPECT_ROWS: reply(buffer_reserve(&inbox, command->bytes + OVERREAD)); break;
     case DO_ADD_ROWS: take_rows(command); break;
     case DO_END_MATRIX: reply(matrix_end(command->address) ? command->address : NULL); break;
     case DO_FREE_MATRIX: matrix_free(command->address); break;
