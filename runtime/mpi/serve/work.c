@@ -235,6 +235,16 @@ static void run_step(const Order *order, __splift_step step, const Panel *panel,
     }
 }
 
+/* Those that end in this panel. */
+static void estimate_batches(const Order *order, int vector, const Panel *panel)
+{
+    long from = panel->begin / BATCH * BATCH,
+         to = panel->end == order->length ? panel->end : panel->end / BATCH * BATCH;
+    kernels_for(order->real_size)
+        ->estimate(&(double){0}, order->data[vector].address + from * order->real_size, to - from,
+                   rehearsal_at(order, vector, from));
+}
+
 static void run_panel(const Order *order, const Panel *panel, const Streams *streams, Local *locals,
                       Totals *totals)
 {
@@ -251,12 +261,11 @@ static void run_panel(const Order *order, const Panel *panel, const Streams *str
     for (int v = 0; v < order->vector_count; v++) {
         if (!is_addends(order->vectors[v]))
             continue;
-        const char *terms = element(order, v, panel, panel->begin, locals, totals != NULL);
-        const Kernels *kernels = kernels_for(order->real_size);
         if (totals)
-            kernels->add_in_order(&totals->sums[order->vectors[v].AT(number)], terms, count);
+            kernels_for(order->real_size)
+                ->add_in_order(&totals->sums[order->vectors[v].AT(number)], locals[v], count);
         else if (work.rehearses)
-            kernels->estimate(&(double){0}, terms, count, rehearsal_at(order, v, panel->begin));
+            estimate_batches(order, v, panel);
     }
 }
 
@@ -299,7 +308,8 @@ void work_run(const Order *order, Totals *at_hand)
     for (int v = 0; v < order->vector_count; v++)
         sums += is_addends(order->vectors[v]);
     work.rows_added = 0;
-    work.rehearses = sums && !order->matrix &&
+    /* Threads part a matrix between panels, and so within batches. */
+    work.rehearses = sums && (!order->matrix || run.parts == 1) &&
                      buffer_reserve(&work.rehearsals, (size_t)(sums * batches_in(order)) * sizeof(Rehearsal));
     run_on_team(run.parts, run_part, &run);
 }
