@@ -103,7 +103,8 @@ bool announce_loop(Arena *arena, const Function *function, const Stmt *loop, boo
 {
     Kernel *kernel = kernel_new(arena, function, normalise_loop(arena, loop));
     bool stores_structure = false;
-    if (kernel->refusal)
+    /* A variable step may lead away from the bound, until an unsigned test wraps. The count is then wrong. */
+    if (kernel->refusal || kernel->counter_step->kind != EX_INT)
         return false;
     /* A store that has become a variable is no longer among the statements. */
     FOR_ITEMS (const Stmt, stmt, kernel->statements) {

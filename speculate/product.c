@@ -149,11 +149,12 @@ static bool core_only_accumulates(const Kernel *kernel, const Stmt *stmt)
     const Access *cell = facts_of(kernel, model)->entry->target;
     const Facts *facts = facts_of(kernel, stmt);
     bool adds = cell ? stmt_is_store(stmt) : stmt_assigned(stmt) == stmt_assigned(model);
-    if (facts->entry && facts->entry->is_mirror)
+    const Entry *entry = facts->entry;
+    if (entry && entry->is_mirror)
         return true;
     if (adds)
-        return entries_agree(kernel, stmt) && facts->entry->target == cell && facts->entry->operand != cell &&
-               !may_be_stale(kernel, facts->entry->operand) && !is_under_data(kernel, stmt, false);
+        return entry && entries_agree(kernel, stmt) && entry->target == cell && entry->operand != cell &&
+               !may_be_stale(kernel, entry->operand) && !is_under_data(kernel, stmt, false);
     FOR_ITEMS (const Use, use, facts->uses)
         if (use->access == cell)
             return false;

@@ -188,8 +188,18 @@ static bool find_exit(Kernel *kernel)
     return kernel->exit || refuse(kernel, kernel->loop->span, "it has no test that ends it");
 }
 
+/* A loop that does not run never works out its steps, which may load or divide. */
+static Expr *without_step(Expr *closed, void *iteration)
+{
+    bool is_distance =
+        closed->op == OP_MUL && closed->arg[0]->kind == EX_VAR && closed->arg[0]->var == iteration;
+    return is_distance ? closed->arg[0] : closed;
+}
+
 Expr *at_iteration(const Kernel *kernel, Expr *closed, Expr *iteration)
 {
+    if (iteration->kind == EX_INT && iteration->value == 0)
+        closed = expr_map(kernel->arena, closed, without_step, kernel->iteration);
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
     g_hash_table_insert(values, kernel->iteration, iteration);
     return expr_substitute(kernel->arena, closed, values);
@@ -271,11 +281,12 @@ static Expr *trips_by_variable_step(const Kernel *kernel, Expr *bound, Op op)
     Expr *step = kernel->counter_step, *zero = expr_int(arena, TYPE_I64, 0), *first = counter_at(kernel, 0),
          *signed_step = expr_cast(arena, TYPE_I64, step),
          *back = expr_binary(arena, OP_SUB, TYPE_U64, expr_int(arena, TYPE_U64, 0), step);
-    return expr_select(arena, expr_binary(arena, OP_GT, TYPE_I32, signed_step, zero),
-                       trips_between(arena, first, bound, step, op),
-                       expr_select(arena, expr_binary(arena, OP_LT, TYPE_I32, signed_step, zero),
-                                   trips_between(arena, bound, first, back, op),
-                                   expr_int(arena, TYPE_I64, 1)));
+    Expr *trips =
+        expr_select(arena, expr_binary(arena, OP_GT, TYPE_I32, signed_step, zero),
+                    trips_between(arena, first, bound, step, op),
+                    expr_select(arena, expr_binary(arena, OP_LT, TYPE_I32, signed_step, zero),
+                                trips_between(arena, bound, first, back, op), expr_int(arena, TYPE_I64, 1)));
+    return expr_select(arena, at_iteration(kernel, kernel->goes_on, zero), trips, zero);
 }
 
 /* The count is a guess that the generated code checks against the user's own test, in its own types. */
@@ -290,6 +301,7 @@ static bool count_trips(Kernel *kernel, Expr *stops)
     if (!is_split ||
         (is_constant && (step == 0 || (op != OP_NE && (step > 0) != (op == OP_LT || op == OP_LE)))))
         return refuse(kernel, kernel->exit->span, "its number of iterations is not known when it starts");
+    kernel->goes_on = expr_not(arena, stops);
     bound = expr_cast(arena, TYPE_U64, bound);
     Expr *first = counter_at(kernel, 0);
     kernel->counter_step = is_constant ? expr_int(arena, TYPE_U64, step)
@@ -297,7 +309,6 @@ static bool count_trips(Kernel *kernel, Expr *stops)
     kernel->trips = !is_constant ? trips_by_variable_step(kernel, bound, op)
                                  : trips_between(arena, step > 0 ? first : bound, step > 0 ? bound : first,
                                                  expr_int(arena, TYPE_U64, ABS(step)), op);
-    kernel->goes_on = expr_not(arena, stops);
     return true;
 }
 

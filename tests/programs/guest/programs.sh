@@ -1,6 +1,6 @@
 # Programs that watch for what the runtime must leave alone, each described at its top.
 . "$ROOT/tests/programs/compare.sh"
-for name in flags long_jump abandoned_proof threads order pitfalls; do
+for name in flags long_jump abandoned_proof threads steps order pitfalls; do
     gcc -O2 -pthread "$inputs/$name.c" -o plain -lm
     ./plain >expected
     lifted $name gcc -O2 -pthread "$inputs/$name.c"
