@@ -1,5 +1,6 @@
 runtime_sources = files(
   'columns.c',
+  'deal.c',
   'decide.c',
   'dense/clusters.c',
   'dense/elimination.c',

@@ -14,6 +14,8 @@ speculate_sources = files(
   'dense_symbols.c',
   'dependence.c',
   'economy.c',
+  'ends.c',
+  'entries.c',
   'fields.c',
   'flow.c',
   'holding.c',

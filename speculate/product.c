@@ -1,85 +1,7 @@
 /* Decides whether a loop's arithmetic is exactly that of the packed kernel, `sum += value * operand` entry by
-   entry, and cuts out what runs before and after it. */
+   entry, and in which form. */
+#include "speculate/product.h"
 #include "speculate/sweep.h"
-
-#include <string.h>
-
-typedef struct {
-    Kernel *kernel;
-    const Access *matrix;
-    bool holds_matrix;
-} ValueCheck;
-
-static Use *use_of(const Kernel *kernel, const Expr *closed)
-{
-    return g_hash_table_lookup(kernel->use_of_closed, closed);
-}
-
-/* Made of the matrix's entries and of what does not change. */
-static bool is_matrix_value(ValueCheck *check, const Expr *closed)
-{
-    if (closed->kind == EX_LOAD) {
-        const Use *use = use_of(check->kernel, closed);
-        bool is_entry =
-            use && same_array(use->access, check->matrix) && !(use->access->flags & __splift_cell);
-        check->holds_matrix |= is_entry;
-        return use && (is_entry || use->access->flags & __splift_cell) &&
-               !is_written_array(check->kernel, use->access);
-    }
-    if (closed->kind == EX_SELECT || closed->kind == EX_MATH ||
-        (closed->kind == EX_VAR && !is_invariant(check->kernel, closed)))
-        return false;
-    for (int i = 0; i < MAX_OPERANDS && closed->arg[i]; i++)
-        if (!is_matrix_value(check, closed->arg[i]))
-            return false;
-    return true;
-}
-
-static bool is_set_in_inner_loop(Kernel *kernel, Var *var)
-{
-    FOR_ITEMS (const Stmt, stmt, scalar_of(kernel, var)->assignments)
-        if (facts_of(kernel, stmt)->in_inner_loop)
-            return true;
-    return false;
-}
-
-static bool find_operand(Kernel *kernel, Entry *entry, const Expr *closed, Expr *written)
-{
-    const Use *use = use_of(kernel, closed);
-    if (use && use->access->base)
-        entry->operand = use->access;
-    else if (written && written->kind == EX_VAR && !is_set_in_inner_loop(kernel, written->var))
-        entry->computed = written;
-    return entry->operand || entry->computed;
-}
-
-static Entry *entry_of(Kernel *kernel, const Stmt *stmt, const Access *matrix)
-{
-    const Expr *sum = stmt->value;
-    if (stmt->kind != ST_ASSIGN || (sum->op != OP_ADD && sum->op != OP_SUB) ||
-        (sum->type != TYPE_F32 && sum->type != TYPE_F64))
-        return NULL;
-    int side = sum->op == OP_ADD && expr_equal(sum->arg[1], stmt->target) ? 0 : 1;
-    Expr *term = facts_of(kernel, stmt)->closed->arg[side];
-    if (!expr_equal(sum->arg[!side], stmt->target))
-        return NULL;
-    Entry entry = {.is_negated = sum->op == OP_SUB,
-                   .target = stmt_is_store(stmt) ? access_of(kernel, stmt, stmt->target) : NULL};
-    if (!matrix &&
-        find_operand(kernel, &entry, term, sum->arg[side])) { /* a graph, whose entries are all one */
-        entry.value = expr_new(kernel->arena, (Expr){.kind = EX_REAL, .type = sum->type, .text = "1.0"});
-        return arena_copy(kernel->arena, &entry, sizeof entry);
-    }
-    for (int factor = 0; matrix && term->op == OP_MUL && factor < 2; factor++) {
-        ValueCheck check = {kernel, matrix, false};
-        entry.value = term->arg[factor];
-        if (is_matrix_value(&check, entry.value) && check.holds_matrix &&
-            find_operand(kernel, &entry, term->arg[!factor],
-                         sum->arg[side]->op == OP_MUL ? sum->arg[side]->arg[!factor] : NULL))
-            return arena_copy(kernel->arena, &entry, sizeof entry);
-    }
-    return NULL;
-}
 
 static bool is_between(const Kernel *kernel, const Stmt *stmt, int first, int last)
 {
@@ -92,13 +14,13 @@ bool is_in_core(const Kernel *kernel, const Stmt *stmt)
                       facts_of(kernel, kernel->core_last)->last);
 }
 
-static bool is_before_core(const Kernel *kernel, const Stmt *stmt)
+bool is_before_core(const Kernel *kernel, const Stmt *stmt)
 {
     return facts_of(kernel, stmt)->position < facts_of(kernel, kernel->core_first)->position;
 }
 
 /* The inner loops must follow each other, as an unrolled one and its remainder do. */
-static bool find_core(Kernel *kernel)
+bool find_core(Kernel *kernel)
 {
     kernel->core_first = NULL;
     FOR_ITEMS (Stmt, stmt, kernel->statements) {
@@ -161,106 +83,6 @@ static bool core_only_accumulates(const Kernel *kernel, const Stmt *stmt)
     return !stmt_is_store(stmt) && !facts->addends && (cell || !stmt_reads(stmt, stmt_assigned(model)));
 }
 
-/* Outside the core, nothing may need what only the core's own walk would leave. */
-static bool is_independent_of_core(Kernel *kernel, const Stmt *stmt)
-{
-    if (facts_of(kernel, stmt)->addends && is_before_core(kernel, stmt))
-        return false;
-    FOR_ITEMS (const Scalar, scalar, kernel->scalars) {
-        bool is_walked = scalar->role == SCALAR_RUNNING;
-        FOR_ITEMS (const Stmt, assignment, scalar->assignments)
-            is_walked |= is_in_core(kernel, assignment) && !is_before_core(kernel, stmt) &&
-                         scalar->var != stmt_assigned(kernel->accumulation);
-        if (is_walked && stmt_reads(stmt, scalar->var))
-            return false;
-    }
-    return true;
-}
-
-static void keep(Slice *slice, const Stmt *stmt)
-{
-    g_hash_table_add(slice->statements, (void *)stmt);
-    g_hash_table_add(slice->conditions, (void *)stmt);
-}
-
-/* `finish` repeats the assignments of `start` that it needs, which must not read what `start` has stored. */
-static bool slice_around_core(Kernel *kernel)
-{
-    g_autoptr(GHashTable) needed = g_hash_table_new(NULL, NULL);
-    bool start_stores = false, rereads_data = false;
-    slicer_new(kernel, &kernel->start, 0);
-    slicer_new(kernel, &kernel->finish, 0);
-    for (guint i = kernel->statements->len; i-- > 0;) {
-        const Stmt *stmt = kernel->statements->pdata[i];
-        const Facts *facts = facts_of(kernel, stmt);
-        bool is_before = is_before_core(kernel, stmt),
-             is_needed = !is_before || facts->last >= facts_of(kernel, kernel->core_first)->position;
-        if (is_in_core(kernel, stmt))
-            continue;
-        for (int inner = facts->position + 1; inner <= facts->last; inner++)
-            is_needed |= slice_has(&kernel->finish, kernel->statements->pdata[inner]);
-        if (is_before)
-            keep(&kernel->start, stmt);
-        start_stores |= is_before && stmt_is_store(stmt);
-        if (stmt == kernel->exit || !(is_needed || g_hash_table_contains(needed, stmt_assigned(stmt))))
-            continue;
-        keep(&kernel->finish, stmt);
-        expr_collect_vars(stmt->value, needed);
-        expr_collect_vars(stmt_is_store(stmt) ? stmt->target : NULL, needed);
-        FOR_ITEMS (const Use, use, facts->uses) {
-            bool is_data = type_is_floating(use->access->type) || is_written_array(kernel, use->access);
-            rereads_data |= is_before && is_data && !(use->access->flags & __splift_cell);
-            use->access->flags |= is_before && !is_data ? __splift_strict : 0;
-        }
-    }
-    return !(start_stores && rereads_data);
-}
-
-bool is_zero(const Expr *value)
-{
-    if (value->kind == EX_CAST)
-        return is_zero(value->arg[0]);
-    return value->kind == EX_INT ? value->value == 0
-                                 : value->kind == EX_REAL && value->text[strspn(value->text, "0.")] == '\0';
-}
-
-/* Where `start` or `finish` only moves the sum, the kernel can do that itself. */
-static void find_trivial_ends(Kernel *kernel, Access *cell)
-{
-    const Expr *sum = kernel->accumulation->target;
-    const Stmt *setting = NULL, *store = NULL;
-    int before = 0, after = 0;
-    FOR_ITEMS (const Stmt, stmt, kernel->statements) {
-        bool sets_sum = stmt_is_store(stmt) ? access_of(kernel, stmt, stmt->target) == cell
-                                            : stmt_assigned(stmt) && expr_equal(stmt->target, sum);
-        if (is_in_core(kernel, stmt) || !(sets_sum || stmt_is_store(stmt) || facts_of(kernel, stmt)->addends))
-            continue;
-        *(is_before_core(kernel, stmt) ? &before : &after) += 1;
-        setting = is_before_core(kernel, stmt) && sets_sum ? stmt : setting;
-        store = is_before_core(kernel, stmt) ? store : stmt;
-    }
-    bool stores_sum = !cell && after == 1 && store && stmt_is_store(store) &&
-                      facts_of(kernel, store)->is_certain && expr_equal(store->value, sum);
-    Access *target = stores_sum ? access_of(kernel, store, store->target) : after == 0 ? cell : NULL;
-    if (target && target->flags & __splift_affine) {
-        target->flags |= __splift_target;
-        kernel->traits |= __splift_ends_at_target | (cell && before == 0 ? __splift_starts_at_target : 0);
-    }
-    if (before == 1 && setting && facts_of(kernel, setting)->is_certain &&
-        is_zero(facts_of(kernel, setting)->closed) &&
-        (!cell ||
-         (after == 0 && !is_written_array(kernel, facts_of(kernel, kernel->accumulation)->entry->operand))))
-        kernel->traits |= __splift_starts_at_zero;
-}
-
-static bool slice_ends(Kernel *kernel)
-{
-    FOR_ITEMS (const Stmt, stmt, kernel->statements)
-        if (!is_in_core(kernel, stmt) && !is_independent_of_core(kernel, stmt))
-            return false;
-    return slice_around_core(kernel);
-}
-
 static bool is_gather(Kernel *kernel, const Access *matrix)
 {
     const Stmt *model = kernel->accumulation;
@@ -290,41 +112,6 @@ static bool is_gather(Kernel *kernel, const Access *matrix)
     else
         find_trivial_ends(kernel, entry->target);
     return true;
-}
-
-static bool may_set_errno(const Expr *expr, G_GNUC_UNUSED void *context)
-{
-    return expr->kind == EX_MATH && !g_str_has_prefix(expr->text, "fabs");
-}
-
-/* Before a scatter, `start` computes each row's operand, and tells whether a test on data skips any row. */
-static bool slice_before_scatter(Kernel *kernel, Expr *computed)
-{
-    Slicer *slicer = slicer_new(kernel, &kernel->start, 0);
-    FOR_ITEMS (Stmt, stmt, kernel->statements) {
-        if (stmt->kind != ST_IF || dependence_of(kernel, stmt, stmt->value) == ON_STRUCTURE)
-            continue;
-        if (facts_of(kernel, stmt)->in_inner_loop || stmt->other || !stmts_find_kind(stmt->body, ST_LOOP))
-            return false;
-        slice_decide(slicer, stmt);
-    }
-    if (computed) {
-        if (!find_core(kernel))
-            return false;
-        FOR_ITEMS (const Stmt, stmt, kernel->statements)
-            if ((facts_of(kernel, stmt)->entry && !is_in_core(kernel, stmt)) ||
-                (stmt_assigned(stmt) == computed->var && !is_before_core(kernel, stmt)))
-                return false;
-        slice_compute(slicer, kernel->core_first, computed);
-    }
-    FOR_ITEMS (const Stmt, stmt, kernel->statements)
-        if (slice_has(&kernel->start, stmt)
-                ? stmt->kind == ST_LOOP ||
-                      (stmt->value && dependence_of(kernel, stmt, stmt->value) == ON_RESULTS)
-                : expr_find(stmt->value, may_set_errno, NULL) != NULL)
-            return false;
-    kernel->core_first = computed ? kernel->core_first : NULL;
-    return !slice_needs_running(slicer);
 }
 
 static bool is_scatter(Kernel *kernel)
@@ -387,21 +174,6 @@ static bool is_solve_by_columns(Kernel *kernel, const Access *matrix)
     return true;
 }
 
-static void find_entries(Kernel *kernel, const Access *matrix, bool sets_mirrors_apart)
-{
-    kernel->accumulation = NULL;
-    FOR_ITEMS (Stmt, stmt, kernel->statements) {
-        Facts *facts = facts_of(kernel, stmt);
-        Entry *entry = facts->entry = entry_of(kernel, stmt, matrix);
-        if (entry && sets_mirrors_apart && entry->target && !is_known(kernel, entry->target->address))
-            entry->is_mirror = true;
-        else if (entry && (!kernel->accumulation ||
-                           (facts->in_inner_loop && !facts_of(kernel, kernel->accumulation)->in_inner_loop)))
-            kernel->accumulation = stmt;
-    }
-    kernel->real = kernel->accumulation ? kernel->accumulation->value->type : TYPE_OTHER;
-}
-
 /* The one array that is written, at the row's own element and by the mirror entries. Each use only updates.
  */
 static Access *mirrored_element(Kernel *kernel)
@@ -439,43 +211,6 @@ static bool is_gather_with_mirror(Kernel *kernel, const Access *matrix)
     own->flags |= __splift_target;
     kernel->traits |= __splift_has_mirror;
     return true;
-}
-
-static void list_value(Kernel *kernel, Slicer *slicer, const Expr *closed)
-{
-    if (closed->kind == EX_LOAD) {
-        Use *use = use_of(kernel, closed);
-        use->access->flags |= __splift_matrix | __splift_strict | __splift_surveyed;
-        slice_use(slicer, use);
-        slice_compute(slicer, use->stmt, NULL);
-    } else if (closed->kind == EX_VAR) {
-        scalar_of(kernel, closed->var)->flags |= __splift_matrix;
-    } else {
-        for (int i = 0; i < MAX_OPERANDS && closed->arg[i]; i++)
-            list_value(kernel, slicer, closed->arg[i]);
-    }
-}
-
-static void slice_list(Kernel *kernel)
-{
-    Slicer *slicer = slicer_new(kernel, &kernel->list, 0);
-    if (kernel->sweep)
-        list_constants(kernel, slicer);
-    FOR_ITEMS (Stmt, stmt, kernel->statements) {
-        const Entry *entry = facts_of(kernel, stmt)->entry;
-        if (!entry)
-            continue;
-        slice_compute(slicer, stmt, NULL);
-        list_value(kernel, slicer, entry->value);
-        if (entry->operand && !(kernel->sweep && kernel->product == __splift_scatters))
-            entry->operand->flags |= __splift_operand | __splift_strict | __splift_surveyed;
-        if (kernel->product == __splift_scatters || entry->is_mirror)
-            entry->target->flags |= __splift_target | __splift_surveyed;
-        FOR_ITEMS (const Stmt, other, kernel->statements)
-            FOR_ITEMS (Use, use, facts_of(kernel, other)->uses)
-                if (use->access == entry->operand || (use->access == entry->target && other == stmt))
-                    slice_use(slicer, use);
-    }
 }
 
 static const Access *access_at(const Kernel *kernel, Span where)

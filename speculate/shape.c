@@ -90,11 +90,24 @@ static Expr *without_choices(Arena *arena, Expr *expr, const Stmt *stmt, Block *
     return chosen;
 }
 
+/* `real = test ? other : real` is `if (test) real = other`, the form in which extremes are looked for. */
+static void spell_out_keeping(Arena *arena, Stmt *stmt)
+{
+    const Expr *choice = stmt_assigned(stmt) ? stmt->value : NULL;
+    if (!choice || choice->kind != EX_SELECT || !type_is_floating(choice->type) ||
+        !expr_equal(choice->arg[2], stmt->target))
+        return;
+    Stmt *taking = NEW(arena, Stmt, .kind = ST_ASSIGN, .target = stmt->target, .value = choice->arg[1],
+                       .span = stmt->span);
+    *stmt = (Stmt){.kind = ST_IF, .value = choice->arg[0], .body = taking, .span = stmt->span};
+}
+
 static Stmt *spell_out_choices(Arena *arena, Stmt *list)
 {
     Block out = {0};
     for (Stmt *stmt = list, *next; stmt; stmt = next) {
         next = g_steal_pointer(&stmt->next);
+        spell_out_keeping(arena, stmt);
         stmt->value = without_choices(arena, stmt->value, stmt, &out);
         stmt->target = without_choices(arena, stmt->target, stmt, &out);
         stmt->body = spell_out_choices(arena, stmt->body);
