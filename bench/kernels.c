@@ -51,7 +51,8 @@ static double time_calls(const Case *c, int contender, int calls)
 {
     static const double SETTLING = 15e-3, TIMING = 5e-3;
     double best = INFINITY;
-    for (double end = omp_get_wtime() + SETTLING; omp_get_wtime() < end;)
+    g_usleep((gulong)(1e6 * SETTLING));
+    for (double end = omp_get_wtime() + SETTLING / 2; omp_get_wtime() < end;)
         call(c, contender);
     for (double start = omp_get_wtime(), end = start + TIMING; start < end; start = omp_get_wtime()) {
         for (int i = 0; i < calls; i++)
@@ -78,8 +79,8 @@ static double read_rate(size_t bytes)
 {
     g_autofree long *data = memset(g_malloc(bytes), 1, bytes);
     double best = INFINITY;
-    for (int round = 0; round < ROUNDS; round++) {
-        double start = omp_get_wtime();
+    g_usleep(20000);
+    for (double start = omp_get_wtime(), end = start + 0.02; start < end; start = omp_get_wtime()) {
         long sum = 0;
 #pragma omp parallel for simd reduction(+ : sum)
         for (size_t i = 0; i < bytes / sizeof *data; i++)

@@ -47,7 +47,8 @@ bool has_wide_version(const Kernel *kernel, Variant variant)
 void open_function(Writer *writer, const char *name, const char *level, const char *target)
 {
     line(writer, "static void __attribute__((__optimize__(\"%s,%s\")%s))", level,
-         "fp-contract=off,no-unroll-loops,no-var-tracking,no-var-tracking-assignments", target);
+         "fp-contract=off,align-loops=32,no-unroll-loops,no-var-tracking,no-var-tracking-assignments",
+         target);
     line(writer, "@%s_%d(@slot *@s, @job *@j) {", name, writer->site);
     line(writer, "@i64 @t = @j->@lo;");
 }

@@ -78,6 +78,7 @@ static const char *run_unsurveyed(Call *call, Slot *slots)
 static void validate(Call *call)
 {
     Plan *plan = call->plan;
+    watch_check_together(plan->pattern.watch, plan->matrix.watch);
     if (plan->is_surveyed && (plan->survey.is_partial || !inputs_are_unchanged(call, &plan->pattern))) {
         account_for_lost_pattern(plan);
         plan_drop_survey(plan);
@@ -86,6 +87,7 @@ static void validate(Call *call)
         account_for_lost_matrix(plan);
         plan_drop_values(plan);
     }
+    watch_check_together(NULL, NULL);
 }
 
 static void pack_if_due(Call *call)

@@ -34,7 +34,7 @@ enum {
     PROTECTS_UNPOPULATED = 1 << 13,
     PROTECTS_ASYNCHRONOUSLY = 1 << 15
 };
-enum { MAX_RUNS = 4, LEAST_DESCRIPTOR = 60, MEMORY_DEVICES = 1, LAST_TERMINAL_DEVICE = 5 };
+enum { LEAST_DESCRIPTOR = 60, MEMORY_DEVICES = 1, LAST_TERMINAL_DEVICE = 5 };
 
 static struct {
     bool was_tried, works, overlooks_holes;
@@ -46,13 +46,13 @@ static struct {
 
 int pages_written(Range range, Range *runs, int most)
 {
-    ScanRun found[MAX_RUNS];
+    ScanRun found[MOST_RUNS];
     Scan scan = {.size = sizeof scan,
                  .flags = SCAN_CHECKS_ENROLMENT,
                  .start = (uint64_t)range.begin,
                  .end = (uint64_t)range.end,
                  .runs = (uintptr_t)found,
-                 .run_count = (uint64_t)MIN(most, MAX_RUNS),
+                 .run_count = (uint64_t)MIN(most, MOST_RUNS),
                  .inverted = tracker.overlooks_holes ? IS_PRESENT : 0,
                  .required = tracker.overlooks_holes ? 0 : IS_WRITTEN,
                  .any_of = tracker.overlooks_holes ? IS_WRITTEN | IS_PRESENT : 0,

@@ -18,6 +18,7 @@ typedef struct {
 struct Watch {
     Watch *next;
     bool is_tracked, has_changed;
+    bool is_scanned_apart; /* one scan for it and its companion has failed */
     long count;
     Piece pieces[];
 };
@@ -102,13 +103,68 @@ static bool ends_are_readable(const Piece *piece)
            pages_are_readable((Range){piece->tracked.end, outer.end});
 }
 
+/* A matrix's arrays lie side by side as a rule, and one system call for all costs a third of one for each. */
+static struct {
+    Watch *watches[2];
+    bool was_tried;
+    Range scanned, runs[MOST_RUNS];
+    int count;
+} together;
+
+void watch_check_together(Watch *first, Watch *second)
+{
+    together.watches[0] = first;
+    together.watches[1] = second;
+    together.was_tried = false;
+    together.scanned = (Range){0};
+}
+
+static void scan_together(void)
+{
+    enum { PAGES_PER_CALL = 200 }; /* that take as long to scan */
+    Range hull = {0};
+    long allowance = -PAGES_PER_CALL;
+    together.was_tried = true;
+    for (int i = 0; i < 2; i++) {
+        const Watch *watch = together.watches[i];
+        for (long k = 0; watch && !watch->is_scanned_apart && k < watch->count; k++) {
+            Range outer = pages_around(watch->pieces[k].bytes);
+            if (watch->pieces[k].tracked.begin == watch->pieces[k].tracked.end)
+                continue;
+            range_widen(&hull, outer);
+            allowance += (outer.end - outer.begin) / PAGE + PAGES_PER_CALL;
+        }
+    }
+    if ((hull.end - hull.begin) / PAGE >= allowance)
+        return;
+    together.count = pages_written(hull, together.runs, MOST_RUNS);
+    if (together.count >= 0 && together.count < MOST_RUNS)
+        together.scanned = hull;
+    for (int i = 0; i < 2 && !together.scanned.end; i++)
+        if (together.watches[i])
+            together.watches[i]->is_scanned_apart = true;
+}
+
+static int written_runs(Range range, Range *runs, int most)
+{
+    if (!together.was_tried)
+        scan_together();
+    if (range.begin < together.scanned.begin || range.end > together.scanned.end)
+        return pages_written(range, runs, most);
+    int count = 0;
+    for (const Range *run = together.runs; run < together.runs + together.count && count < most; run++)
+        if (run->begin < range.end && range.begin < run->end)
+            runs[count++] = (Range){MAX(run->begin, range.begin), MIN(run->end, range.end)};
+    return count;
+}
+
 /* An end page is as a rule unprotected, and so reported, which shows that it can still be read. */
 static bool piece_is_unchanged(const Piece *piece)
 {
     Range outer = pages_around(piece->bytes), runs[3];
     if (piece->tracked.begin == piece->tracked.end)
         return pages_are_readable(outer) && copy_is_current(piece);
-    int count = pages_written(outer, runs, 3);
+    int count = written_runs(outer, runs, 3);
     long reported = 0;
     for (int i = 0; i < count; i++) {
         if (runs[i].begin < piece->tracked.end && piece->tracked.begin < runs[i].end)
@@ -203,6 +259,8 @@ void watch_free(Watch *watch)
 {
     if (!watch)
         return;
+    if (watch == together.watches[0] || watch == together.watches[1])
+        watch_check_together(NULL, NULL);
     Watch **link = &watches;
     while (*link != watch)
         link = &(*link)->next;

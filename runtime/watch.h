@@ -26,11 +26,14 @@ typedef struct Watch Watch;
 Watch *watch_new(Range *ranges, long *count, bool may_copy) PRIVATE(watch_new);
 void watch_free(Watch *watch) PRIVATE(watch_free);
 bool watch_is_unchanged(Watch *watch) PRIVATE(watch_is_unchanged);
+/* Until the next call, one scan answers for both, so the program must not run meanwhile. Either may be null.
+ */
+void watch_check_together(Watch *first, Watch *second) PRIVATE(watch_check_together);
 bool watch_compares(const Watch *watch) PRIVATE(watch_compares);
 void watch_in_child(void) PRIVATE(watch_in_child);
 
 /* pages.c: the kernel's side. All ranges are whole pages. */
-enum { PAGE = 4096 };
+enum { PAGE = 4096, MOST_RUNS = 12 };
 
 /* Whether writes to `inner`, which lies in `outer`, can be tracked. Prepares that. */
 bool pages_enrol(Range outer, Range inner) PRIVATE(pages_enrol);

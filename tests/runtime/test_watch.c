@@ -201,6 +201,20 @@ START_TEST(sees_the_change)
 }
 END_TEST
 
+START_TEST(sees_the_change_in_a_shared_scan)
+{
+    char *memory = fresh_memory();
+    Watch *neighbour = watch_tracked(memory, MARGIN / 2 + 3L * PAGE);
+    Watch *watch = watch_tracked(memory + MARGIN, SIZE - 2 * MARGIN);
+    watch_check_together(neighbour, watch);
+    ck_assert(watch_is_unchanged(neighbour) && watch_is_unchanged(watch));
+    watch_check_together(NULL, NULL);
+    changes[_i](memory);
+    watch_check_together(neighbour, watch);
+    ck_assert(!watch_is_unchanged(watch));
+}
+END_TEST
+
 START_TEST(ignores_neighbours_reads_and_other_watches)
 {
     char *memory = fresh_memory();
@@ -338,6 +352,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, sees_the_change, 0, CHANGE_COUNT * MODE_COUNT);
+    tcase_add_loop_test(tests, sees_the_change_in_a_shared_scan, 0, CHANGE_COUNT);
     tcase_add_test(tests, ignores_neighbours_reads_and_other_watches);
     tcase_add_test(tests, sees_a_store_to_an_end_page_that_another_watch_tracks);
     tcase_add_test(tests, sees_the_first_store_to_an_untouched_page);
