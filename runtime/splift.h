@@ -256,7 +256,6 @@ void __splift_after(__splift_site *, __splift_slot *);
 
 /* Notes from the dataflow analysis. While trust is on, every write of this thread is either made by the
    runtime or announced, so that an array which none of them touches is known to be unchanged. */
-extern int __splift_has_notes;              /* until some thread has, there is nothing to forget */
 void __splift_trust(int);                   /* +1 before a statement, -1 after it */
 void __splift_doubt(void);                  /* anything may have changed, unless a caller vouches */
 void __splift_forget(void);                 /* anything may have changed */

@@ -29,8 +29,6 @@ static _Thread_local struct {
     Fact facts[FACTS];
 } notes;
 
-int __splift_has_notes;
-
 static bool meet(Range a, Range b)
 {
     return a.begin < b.end && b.begin < a.end;
@@ -50,7 +48,6 @@ static void keep_notes(void)
     notes.time = notes.time ? notes.time : ++threads << 40;
     notes.forgotten = notes.horizon = ++notes.time;
     state.is_keeping_notes = true;
-    __atomic_store_n(&__splift_has_notes, true, __ATOMIC_RELAXED);
 }
 
 void __splift_forget(void)
