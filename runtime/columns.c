@@ -23,8 +23,7 @@ static bool take_columns(const Call *call, const Job *job, const int *places, Tr
             if (counts)
                 continue;
             rows->columns[at] = column;
-            memcpy(rows->values + (size_t)at * size, (char *)job->AT(values) + (size_t)entry * size,
-                   size == 8 ? 8 : 4);
+            copy_real(rows->values, at, job->AT(values), entry, (int)size);
         }
         if (!counts)
             memcpy(rows->constants + (size_t)places[j] * width,

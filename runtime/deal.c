@@ -7,14 +7,6 @@
 enum { LEAST_DEALT = 5000 }; /* to be mapped, and so to lie near the pools */
 enum { ON_EARLIER_ROWS = 1, ON_LATER_ROWS = 2 };
 
-static void copy_real(char *to, long at, const char *from, long position, int size)
-{
-    if (size == 8)
-        memcpy(to + at * 8, from + position * 8, 8);
-    else
-        memcpy(to + at * 4, from + position * 4, 4);
-}
-
 static unsigned sides_of(const Call *call, const Job *job)
 {
     int own = row_target(call);

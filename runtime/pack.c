@@ -12,10 +12,7 @@ static long length_of(const Rows *rows, int row)
 
 static void copy_value(char *to, long position, const Rows *rows, long entry)
 {
-    if (rows->real_size == 8)
-        memcpy(to + 8 * position, rows->values + 8 * entry, 8);
-    else
-        memcpy(to + 4 * position, rows->values + 4 * entry, 4);
+    copy_real(to, position, rows->values, entry, rows->real_size);
 }
 
 static void *pool_copy(Pool *pool, const void *data, size_t bytes)

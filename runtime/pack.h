@@ -4,6 +4,16 @@
 #include "runtime/kernels.h"
 #include "runtime/watch.h"
 
+#include <string.h>
+
+static inline void copy_real(char *to, long at, const char *from, long position, int size)
+{
+    if (size == 8)
+        memcpy(to + at * 8, from + position * 8, 8);
+    else
+        memcpy(to + at * 4, from + position * 4, 4);
+}
+
 /* At most MAX_BLOCK_ROWS. Columns lie less than 2^30 apart. */
 typedef struct {
     int count, real_size;

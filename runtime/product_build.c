@@ -1,11 +1,11 @@
 /* The second inspector: lists a product's entries and packs them, panel by panel. */
 #include "runtime/builder.h"
+#include "runtime/modes.h"
 
 #include <string.h>
 #include <xmmintrin.h>
 
 enum { ENTRIES_PER_PANEL = 48 << 10, LEAST_PANELS = 16, PANEL_UNIT = 96, COST_PER_ROW = 2 };
-enum { FLAG_BITS = 0x3f };
 
 bool list_for_packing(Builder *builder, int part, Range blocks)
 {
@@ -207,9 +207,9 @@ static void release_builder(Builder *builder)
 unsigned flags_raised_by(int parts, PartWork *work, void *context)
 {
     unsigned before = _mm_getcsr();
-    _mm_setcsr(before & ~FLAG_BITS);
+    _mm_setcsr(before & ~SSE_FLAGS);
     team_run(parts, work, context);
-    unsigned raised = _mm_getcsr() & FLAG_BITS;
+    unsigned raised = _mm_getcsr() & SSE_FLAGS;
     _mm_setcsr(before);
     return raised;
 }

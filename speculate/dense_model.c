@@ -37,14 +37,9 @@ Expr *least_of(Arena *arena, const GPtrArray *values)
     return least;
 }
 
-static bool is_real(const Expr *expr, G_GNUC_UNUSED void *context)
-{
-    return type_is_floating(expr->type);
-}
-
 bool has_real(const Expr *expr)
 {
-    return expr_find(expr, is_real, NULL) != NULL;
+    return expr_find(expr, is_floating, NULL) != NULL;
 }
 
 static bool note_variable(const Expr *expr, void *vars)

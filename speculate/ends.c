@@ -103,11 +103,6 @@ bool slice_ends(Kernel *kernel)
     return slice_around_core(kernel);
 }
 
-bool may_set_errno(const Expr *expr, G_GNUC_UNUSED void *context)
-{
-    return expr->kind == EX_MATH && !g_str_has_prefix(expr->text, "fabs");
-}
-
 /* Before a scatter, `start` computes each row's operand, and tells whether a test on data skips any row. */
 bool slice_before_scatter(Kernel *kernel, Expr *computed)
 {

@@ -170,7 +170,11 @@ void slice_use(Slicer *slicer, Use *use);                         /* and its add
 void slice_scalar(Slicer *slicer, Var *var);                      /* its value, as part of the structure */
 void slice_compute(Slicer *slicer, Stmt *stmt, const Expr *expr); /* a value that may be data */
 void slice_decide(Slicer *slicer, Stmt *branch);
-bool may_trap(const Expr *expr, void *context); /* an ExprTest */
+/* ExprTests */
+bool is_floating(const Expr *expr, void *context);
+bool may_set_errno(const Expr *expr, void *context);
+bool may_trap(const Expr *expr, void *context);
+
 bool slice_needs_running(const Slicer *slicer);
 bool slice_has(const Slice *slice, const Stmt *stmt);
 

@@ -89,11 +89,6 @@ static bool count_operation(const Expr *expr, void *context)
     return false;
 }
 
-static bool is_real(const Expr *expr, G_GNUC_UNUSED void *context)
-{
-    return type_is_floating(expr->type);
-}
-
 static bool is_real_sum(const Expr *expr, G_GNUC_UNUSED void *context)
 {
     bool is_complex = expr->type == TYPE_C32 || expr->type == TYPE_C64;
@@ -106,7 +101,7 @@ static bool is_worthwhile(Kernel *kernel, const PlanOptions *options)
     FOR_ITEMS (const Stmt, stmt, kernel->statements) {
         stmt_find_read(stmt, count_operation, kernel);
         kernel->weight += stmt_is_store(stmt);
-        has_reals |= expr_find(stmt->value, is_real, NULL) != NULL;
+        has_reals |= expr_find(stmt->value, is_floating, NULL) != NULL;
         adds |= expr_find(stmt->value, is_real_sum, NULL) != NULL;
     }
     kernel->may_fuse &= adds && !options->never_fuses;

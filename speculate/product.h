@@ -15,4 +15,3 @@ void slice_list(Kernel *kernel);
 bool slice_ends(Kernel *kernel);
 bool slice_before_scatter(Kernel *kernel, Expr *computed);
 void find_trivial_ends(Kernel *kernel, Access *cell);
-bool may_set_errno(const Expr *expr, void *context); /* an ExprTest */

@@ -176,6 +176,16 @@ static void need_expr(Slicer *slicer, Stmt *stmt, const Expr *expr, Need need)
     }
 }
 
+bool is_floating(const Expr *expr, G_GNUC_UNUSED void *context)
+{
+    return type_is_floating(expr->type);
+}
+
+bool may_set_errno(const Expr *expr, G_GNUC_UNUSED void *context)
+{
+    return expr->kind == EX_MATH && !g_str_has_prefix(expr->text, "fabs");
+}
+
 bool may_trap(const Expr *expr, G_GNUC_UNUSED void *context)
 {
     return (expr->op == OP_DIV || expr->op == OP_REM) && type_is_integer(expr->type) &&

@@ -156,11 +156,6 @@ static void translate_assignment(Translator *translator, const Stmt *stmt)
     g_hash_table_insert(translator->values, stmt_assigned(stmt), GINT_TO_POINTER(value + 1));
 }
 
-static bool is_floating(const Expr *expr, G_GNUC_UNUSED void *context)
-{
-    return type_is_floating(expr->type);
-}
-
 static void translate_statement(Translator *translator, const Stmt *stmt)
 {
     const GPtrArray *addends = facts_of(translator->kernel, stmt)->addends;

@@ -162,11 +162,6 @@ static bool read_core(Reader *reader)
     return true;
 }
 
-static bool is_floating(const Expr *expr, G_GNUC_UNUSED void *context)
-{
-    return type_is_floating(expr->type);
-}
-
 static bool counts_for_nothing(const Reader *reader, const Stmt *stmt)
 {
     return !expr_find(stmt->value, is_floating, NULL) && !stmt_is_store(stmt) &&
