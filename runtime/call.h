@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/splift.h"
-#include "runtime/watch.h"
+#include "runtime/validity/watch.h"
 
 /* The public header's names, without their prefix. */
 #define AT(name) __splift_##name

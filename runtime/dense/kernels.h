@@ -1,7 +1,7 @@
 /* The dense kernels, in one version for each type and instruction set. Indices count from zero. */
 #pragma once
 
-#include "runtime/watch.h"
+#include "runtime/validity/watch.h"
 
 enum { PANEL_WIDTH = 16, DENSE_WORKSPACE = 1 << 20 /* bytes, for each thread */ };
 

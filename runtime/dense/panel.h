@@ -5,7 +5,7 @@
 #pragma once
 
 #include "runtime/dense/kernels.h"
-#include "runtime/vector.h"
+#include "runtime/simd/vector.h"
 
 static void transpose(char *const *to, long to_first, char *const *from, long from_first, long height,
                       long width)

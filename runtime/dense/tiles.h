@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runtime/dense/kernels.h"
-#include "runtime/vector.h"
+#include "runtime/simd/vector.h"
 
 enum {
     TILE_ROWS = REGISTER_SIZE == 64 ? 8 : 4,

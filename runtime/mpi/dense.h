@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/mpi/ranks.h"
-#include "runtime/watch.h"
+#include "runtime/validity/watch.h"
 
 typedef struct {
     Range rows, columns;

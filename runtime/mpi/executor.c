@@ -6,8 +6,8 @@
 #include "runtime/mpi/index_set.h"
 #include "runtime/mpi/matrix.h"
 #include "runtime/mpi/schedule.h"
-#include "runtime/pack.h"
-#include "runtime/watch.h"
+#include "runtime/packed/pack.h"
+#include "runtime/validity/watch.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The distinct ones among many indices, each with a number. Its size follows theirs, not their range. */
 #pragma once
 
-#include "runtime/support.h"
+#include "runtime/system/support.h"
 
 typedef struct {
     int64_t *slots; /* an index plus one, or zero */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/mpi/splift_mpi.h"
-#include "runtime/support.h"
+#include "runtime/system/support.h"
 
 /* Of the elements on one rank, which 32-bit indices must reach together with as many of a halo. */
 enum { MOST_LOCAL = 1 << 29 };

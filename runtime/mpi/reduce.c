@@ -1,6 +1,6 @@
 /* Sums and extrema of distributed vectors. */
-#include "runtime/kernels.h"
 #include "runtime/mpi/layout.h"
+#include "runtime/simd/kernels.h"
 
 #include <math.h>
 

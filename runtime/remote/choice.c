@@ -1,7 +1,7 @@
 /* The `auto` policy for back ends. Where vectors lie ties a solver's loops together, so no loop can be timed
    by itself: the rows that all products get through in a second are compared, at home and away. */
-#include "runtime/modes.h"
 #include "runtime/remote/remote.h"
+#include "runtime/system/modes.h"
 
 enum { LEAST_ROWS = 8000, LEAST_FLAT_ROWS = 2000 };
 

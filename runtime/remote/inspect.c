@@ -1,7 +1,7 @@
 /* Walks a loop's entries once, sends each place its rows or its indices, and notes what those read. */
-#include "runtime/listing.h"
-#include "runtime/modes.h"
+#include "runtime/packed/listing.h"
 #include "runtime/remote/remote.h"
+#include "runtime/system/modes.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* What a back end is: places with memories of their own, which obey the host. Place 0 is the host. */
 #pragma once
 
-#include "runtime/pack.h"
+#include "runtime/packed/pack.h"
 #include "runtime/splift.h"
-#include "runtime/watch.h"
+#include "runtime/validity/watch.h"
 
 #define AT(name) __splift_##name
 

@@ -1,6 +1,6 @@
 /* The way into a back end, and the rule for when vectors may stay away from the host. */
 #include "runtime/remote/remote.h"
-#include "runtime/workers.h"
+#include "runtime/system/workers.h"
 
 #include <pthread.h>
 

@@ -1,8 +1,8 @@
 /* Dense products of any size in bounded memory. Each place keeps a tile of sums while panels of both factors
    stream past it in ascending order of k, which keeps the bits. Where the order is free, the places may
    rotate the factors among themselves instead. */
-#include "runtime/modes.h"
 #include "runtime/remote/remote.h"
+#include "runtime/system/modes.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Makes each allocation fail in turn, on the last rank. Linked with --wrap. */
-#include "runtime/support.h"
+#include "runtime/system/support.h"
 #include "tests/lu/systems.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Balance, bytes sent and memory, measured and held against the model of docs/mpi.md. An argument gives the
    side of the grid from which all sizes follow. */
-#include "runtime/support.h"
+#include "runtime/system/support.h"
 #include "tests/mpi/sample.h"
 
 #include <math.h>

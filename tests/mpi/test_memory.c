@@ -1,5 +1,5 @@
 /* One allocation after another fails on one rank. All must get the same answer, and keep nothing. */
-#include "runtime/support.h"
+#include "runtime/system/support.h"
 #include "tests/mpi/sample.h"
 
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "runtime/support.h"
+#include "runtime/system/support.h"
 #include "tests/mpi/sample.h"
 
 #include <math.h>

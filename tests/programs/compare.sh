@@ -68,10 +68,7 @@ sites_with() {
 # sanitized COMPILER SANITIZERS: builds cases.c and the runtime with them, as the program lifted. The kernels,
 # which take minutes to instrument for every instruction set, come from the library as they are.
 sanitized() {
-    local source sources=()
-    for source in "$ROOT"/runtime/*.c; do
-        [[ $source == */kernels.c ]] || sources+=("$source")
-    done
+    local sources=("$ROOT"/runtime/{.,system,validity,schedule,packed}/*.c)
     "$BUILD/splift" rewrite -o edited.c cases.c 2>/dev/null
     "$1" -O1 -w -fsanitize="$2" -fno-sanitize-recover=all -fopenmp -D_GNU_SOURCE -I"$ROOT" -I"$ROOT/runtime" \
         edited.c "${sources[@]}" world.o "$BUILD/runtime/libsplift.a" -o lifted -lm

@@ -1,6 +1,6 @@
 /* Every layout, on every instruction set, gives the bits and the exception flags of the plain loop, and
    touches nothing beyond its vectors. */
-#include "runtime/pack.h"
+#include "runtime/packed/pack.h"
 #include "tests/runtime/support.h"
 
 #include <fenv.h>

@@ -1,5 +1,5 @@
 /* The vectorised sum gives the bits and the exception flags of adding one by one. */
-#include "runtime/kernels.h"
+#include "runtime/simd/kernels.h"
 #include "tests/runtime/support.h"
 
 #include <fenv.h>

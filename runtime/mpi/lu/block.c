@@ -1,7 +1,7 @@
 /* The update by a segment of a supernode: a dense triangular solve, and a dense product that is scattered.
    Compiled once for each instruction set, as the function named RUN_BLOCK. */
 #include "runtime/mpi/lu/eliminate.h"
-#include "runtime/vector.h"
+#include "runtime/simd/vector.h"
 
 enum { MOST_VECTORS = 4 };
 

@@ -2,7 +2,7 @@
    factorisation finds the pages of the last. */
 #pragma once
 
-#include "runtime/support.h"
+#include "runtime/system/support.h"
 
 /* Pieces that are released together. A failure is remembered, so a run of requests needs one check. */
 typedef struct {

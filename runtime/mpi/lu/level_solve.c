@@ -3,7 +3,7 @@
 
    Each rank packs the terms that it holds. A level is then one product, and one sum over the ranks. */
 #include "runtime/mpi/lu/level_solve.h"
-#include "runtime/pack.h"
+#include "runtime/packed/pack.h"
 
 struct LevelSolve {
     Heap heap;

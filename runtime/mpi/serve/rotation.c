@@ -1,9 +1,9 @@
 /* A dense product whose order is free, by the public API: Cannon's algorithm on a square number of ranks, and
    its fold for a symmetric product on a triangular number. Each factor leaves rank 0 only once. All ranks run
    these functions together. */
-#include "runtime/modes.h"
 #include "runtime/mpi/serve/commands.h"
 #include "runtime/mpi/splift_mpi.h"
+#include "runtime/system/modes.h"
 
 /* One of rank 0's compact arrays. */
 typedef struct {

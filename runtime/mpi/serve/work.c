@@ -1,7 +1,7 @@
 /* A formula runs step by step on stretches that stay in the nearest caches. */
 #include "runtime/mpi/serve/work.h"
 #include "runtime/dense/kernels.h"
-#include "runtime/modes.h"
+#include "runtime/system/modes.h"
 
 #include <math.h>
 #include <string.h>

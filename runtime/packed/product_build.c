@@ -1,0 +1,289 @@
+/* The second inspector: lists a product's entries and packs them, panel by panel. */
+#include "runtime/packed/builder.h"
+#include "runtime/system/modes.h"
+
+#include <string.h>
+#include <xmmintrin.h>
+
+enum { ENTRIES_PER_PANEL = 48 << 10, LEAST_PANELS = 16, PANEL_UNIT = 96, COST_PER_ROW = 2 };
+
+bool list_for_packing(Builder *builder, int part, Range blocks)
+{
+    Listing *listing = &builder->product->listings[part];
+    bool is_listed = list_blocks(builder->call, listing, blocks);
+    if (is_listed && builder->packs_numbers)
+        refresh_number(builder->call, &listing->job);
+    return is_listed;
+}
+
+/* Returns whether every address is a whole number of elements from the origin. */
+static bool number_elements(int32_t *numbers, const long *addresses, long count, long origin, int real_size)
+{
+    long misalignment = 0;
+    int shift = real_size == 8 ? 3 : 2;
+    for (long i = 0; i < count; i++) {
+        misalignment |= addresses[i] - origin;
+        numbers[i] = (int32_t)((addresses[i] - origin) >> shift);
+    }
+    return !(misalignment & (real_size - 1));
+}
+
+bool pack_panel(Builder *builder, int part, Panel *panel, const Rows *rows)
+{
+    panel->cost_before = rows->first[rows->count] - rows->first[0] + (long)COST_PER_ROW * rows->count;
+    panel->columns = span_of_columns(rows);
+    return pack_rows(rows, &builder->product->pools[part], &builder->scratch[part].packing, &panel->block);
+}
+
+static bool build_gather_panel(Builder *builder, int part, long number)
+{
+    Scratch *scratch = &builder->scratch[part];
+    Panel *panel = &builder->product->panels[number];
+    Listing *listing = &builder->product->listings[part];
+    if (!(builder->blocks_per_panel
+              ? list_for_packing(builder, part,
+                                 run_of_blocks(builder->call, builder->blocks_per_panel, number))
+              : list_task(builder->call, listing, &builder->call->plan->schedule.levels.tasks[number])))
+        return false;
+    Job job = listing->job;
+    *panel = (Panel){.begin = job.AT(lo), .end = job.AT(hi)};
+    int count = (int)(panel->end - panel->begin);
+    long *first = buffer_reserve(&scratch->first, (size_t)(count + 1) * sizeof(long));
+    int32_t *columns = buffer_reserve(&scratch->columns, (size_t)job.AT(entries) * sizeof(int32_t));
+    if (!first || !columns ||
+        !number_elements(columns, job.AT(sources), job.AT(entries), builder->operand_origin,
+                         builder->real_size))
+        return false;
+    first[0] = 0;
+    for (int row = 0; row < count; row++) {
+        first[row + 1] = first[row] + job.AT(lengths)[row];
+        panel->has_empty_rows |= job.AT(lengths)[row] == 0;
+    }
+    Rows rows = {count, builder->real_size, first, columns, job.AT(values)};
+    if (has_trait(builder->call, AT(sweeps)))
+        return sweep_pack(builder->call, builder->product, number, &rows, job.AT(terms)[0],
+                          &builder->product->pools[part]);
+    if (panel->has_empty_rows && has_trait(builder->call, AT(needs_lengths))) {
+        if (!(panel->lengths = pool_get(&builder->product->pools[part], (size_t)count * sizeof(int))))
+            return false;
+        memcpy(panel->lengths, job.AT(lengths), (size_t)count * sizeof(int));
+    }
+    return pack_panel(builder, part, panel, &rows);
+}
+
+int row_target(const Call *call)
+{
+    for (int k = 0; k < call->code->AT(access_count); k++)
+        if (flags_of(call, k) & AT(target) && flags_of(call, k) & AT(affine))
+            return k;
+    return -1;
+}
+
+static bool build_transposed_panel(Builder *builder, int part, long number)
+{
+    const Call *call = builder->call;
+    const Transposed *all = &builder->transposed;
+    Range blocks = run_of_blocks(call, builder->blocks_per_panel, number);
+    Panel *panel = &builder->product->panels[number];
+    *panel = (Panel){.begin = block_start(call, blocks.begin), .end = block_start(call, blocks.end)};
+    long skipped = all->first[panel->begin], count = panel->end - panel->begin;
+    long *first = buffer_reserve(&builder->scratch[part].first, (size_t)(count + 1) * sizeof(long));
+    if (!first || all->first[panel->end] - skipped > MOST_ELEMENTS)
+        return false;
+    for (long row = 0; row <= count; row++)
+        first[row] = all->first[panel->begin + row] - skipped;
+    Rows rows = {(int)count, builder->real_size, first, all->columns + skipped,
+                 all->values + skipped * builder->real_size};
+    return sweep_pack(call, builder->product, number, &rows,
+                      all->constants + panel->begin * sweep_of(call)->AT(constant_count) * builder->real_size,
+                      &builder->product->pools[part]);
+}
+
+static void transpose(void *context, int part)
+{
+    (void)part;
+    Builder *builder = context;
+    builder->transposed = (Transposed){builder->product->operand_offset, builder->packs_numbers};
+    builder->failed = !columns_transpose(builder->call, &builder->transposed);
+}
+
+static void build_panels(void *context, int part)
+{
+    Builder *builder = context;
+    long count = builder->product->panel_count;
+    for (long number = count * part / builder->parts;
+         number < count * (part + 1) / builder->parts && !builder->failed; number++)
+        if (!(builder->panel_rows            ? build_scatter_panel
+              : is_by_columns(builder->call) ? build_transposed_panel
+                                             : build_gather_panel)(builder, part, number))
+            builder->failed = true;
+}
+
+/* Wide enough for sorting to even out the rows, and small enough to share out and to keep its sums in cache.
+ */
+static long rows_per_panel(long rows, long entries, long unit)
+{
+    long wanted = MIN(ENTRIES_PER_PANEL * rows / MAX(entries, 1), rows / LEAST_PANELS);
+    return MAX(MIN(wanted, MAX_BLOCK_ROWS / 2) / unit, 1) * unit;
+}
+
+/* The bytes that the accesses with this flag span, from their common base. */
+static Range hull_of(const Call *call, unsigned flag, long *base)
+{
+    Range hull = {0};
+    for (int k = 0; k < call->code->AT(access_count); k++) {
+        if (flags_of(call, k) & flag && call->plan->survey.reach[k].count) {
+            range_widen(&hull, call->plan->survey.reach[k].ranges[0]);
+            *base = call->base[k];
+        }
+    }
+    return hull;
+}
+
+long product_base(const Call *call, unsigned flag)
+{
+    long base = 0;
+    hull_of(call, flag, &base);
+    return base;
+}
+
+static bool lay_out(Builder *builder)
+{
+    const Call *call = builder->call;
+    const Survey *survey = &call->plan->survey;
+    const Levels *levels = &call->plan->schedule.levels;
+    Product *product = builder->product;
+    long entries = survey->before[blocks_before_end(survey)].entries, operand_base = 0, target_base = 0;
+    Range operands = hull_of(call, AT(operand), &operand_base),
+          targets = hull_of(call, AT(target), &target_base);
+    product->operand_offset = operands.begin;
+    product->target_offset = targets.begin;
+    builder->operand_origin = operand_base + operands.begin;
+    builder->target_origin = target_base + targets.begin;
+    builder->parts = parts_for(entries * 8);
+    if (has_trait(call, AT(sweeps)) && !(product->step = sweep_step(call)))
+        return false;
+    if (product->is_mirror && !call->stride[row_target(call)])
+        return false;
+    if (product->is_mirror || (call->code->AT(product) == AT(scatters) && !is_by_columns(call))) {
+        long rows = (targets.end - targets.begin) / builder->real_size;
+        if (!entries || rows > MIN(16 * entries + 4096, MOST_ELEMENTS))
+            return false;
+        builder->panel_rows = rows_per_panel(rows, entries, PANEL_UNIT);
+        product->panel_count = (rows + builder->panel_rows - 1) / builder->panel_rows;
+    } else if (call->plan->schedule.kind == SCHEDULE_LEVELS) {
+        builder->blocks_per_panel =
+            has_trait(call, AT(sweeps)) ? levels->window_size / survey->block_size : 0;
+        product->panel_count =
+            builder->blocks_per_panel ? levels->window_count : levels->first_task[levels->window_count];
+    } else {
+        builder->blocks_per_panel =
+            rows_per_panel(survey->end, entries, survey->block_size) / survey->block_size;
+        product->panel_count =
+            (blocks_before_end(survey) + builder->blocks_per_panel - 1) / builder->blocks_per_panel;
+    }
+    product->blocks_at_once = MAX(builder->blocks_per_panel, 1);
+    bool is_chain = call->plan->schedule.kind == SCHEDULE_LEVELS &&
+                    levels->first_task[levels->window_count] > survey->end / 3 &&
+                    settings.policy == POLICY_AUTO;
+    return entries && !is_chain && (operands.end - operands.begin) / builder->real_size < MOST_ELEMENTS &&
+           call->trips < MOST_ELEMENTS;
+}
+
+static void release_builder(Builder *builder)
+{
+    for (Scratch *scratch = builder->scratch; scratch < builder->scratch + builder->parts; scratch++) {
+        Buffer *buffers[] = {&scratch->values, &scratch->first, &scratch->columns, &scratch->packing};
+        for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
+            buffer_release(buffers[i]);
+        memory_discard(scratch->reusable, scratch->used_up);
+        listing_release(&builder->product->listings[scratch - builder->scratch]);
+    }
+    columns_release(&builder->transposed);
+    memory_put(builder->next_entry);
+    memory_put(builder);
+}
+
+unsigned flags_raised_by(int parts, PartWork *work, void *context)
+{
+    unsigned before = _mm_getcsr();
+    _mm_setcsr(before & ~SSE_FLAGS);
+    team_run(parts, work, context);
+    unsigned raised = _mm_getcsr() & SSE_FLAGS;
+    _mm_setcsr(before);
+    return raised;
+}
+
+static bool build(Builder *builder)
+{
+    Product *product = builder->product;
+    if (!lay_out(builder) || !(product->panels = GET_ZEROED(Panel, product->panel_count + 1)))
+        return false;
+    if (builder->panel_rows && !deal_entries(builder))
+        return false;
+    if (is_by_columns(builder->call))
+        product->flags_raised = flags_raised_by(1, transpose, builder);
+    product->flags_raised |= flags_raised_by(builder->parts, build_panels, builder);
+    for (long number = 0, total = 0; number <= product->panel_count; number++) {
+        total += product->panels[number].cost_before;
+        product->panels[number].cost_before = total - product->panels[number].cost_before;
+    }
+    return !builder->failed;
+}
+
+static Product *pack(Call *call, bool packs_numbers, bool is_mirror)
+{
+    Product *product = GET_ZEROED(Product, 1);
+    Builder *builder = GET_ZEROED(Builder, 1);
+    bool built = product && builder;
+    if (built) {
+        product->is_mirror = is_mirror;
+        for (int part = 0; part < MAX_PARTS; part++)
+            product->listings[part].takes_mirror = is_mirror;
+        builder->call = call;
+        builder->product = product;
+        builder->real_size = call->code->AT(real_size);
+        builder->packs_numbers = packs_numbers;
+        built = build(builder);
+    }
+    if (builder)
+        release_builder(builder);
+    built = built && (!packs_numbers || (refresh_locate(call, product) && refresh_values(call, product)));
+    if (!built)
+        product_free(product);
+    return built ? product : NULL;
+}
+
+Product *product_build(Call *call, bool will_be_refreshed)
+{
+    bool packs_numbers = will_be_refreshed && refresh_is_possible(call),
+         has_mirror = has_trait(call, AT(has_mirror));
+    Product *mirror = has_mirror ? pack(call, packs_numbers, true) : NULL,
+            *product = has_mirror && !mirror ? NULL : pack(call, packs_numbers, false);
+    if (product)
+        product->mirror = mirror;
+    else
+        product_free(mirror);
+    call->plan->is_unpackable = !product;
+    return product;
+}
+
+bool product_is_refreshable(const Product *product)
+{
+    return product->places != NULL;
+}
+
+void product_free(Product *product)
+{
+    if (!product)
+        return;
+    for (int part = 0; part < MAX_PARTS; part++) {
+        pool_release(&product->pools[part]);
+        listing_release(&product->listings[part]);
+    }
+    product_free(product->mirror);
+    memory_put(product->places);
+    memory_put(product->panels);
+    memory_put(product->reused);
+    memory_put(product);
+}
