@@ -1,8 +1,8 @@
-# Each program of the corpus's idioms and traps prints the same, and ends alike, through splift cc and through
+# Each program of the corpus, but for its apps, prints the same, and ends alike, through splift cc and through
 # splift rewrite.
 . "$ROOT/tests/programs/compare.sh"
 with_status=(sh -c '"$0"; echo "status $?"')
-for program in "$ROOT"/corpus/{idioms,traps}/*; do
+for program in "$ROOT"/corpus/{idioms,traps,fresh}/*; do
     echo "$program" >&2
     rm -rf sources && mkdir sources
     if [ -d "$program" ]; then cp "$program"/* sources; else cp "$program" sources; fi
