@@ -50,14 +50,14 @@ static PlanOptions plan_options(const Options *options, char *const *flags)
 {
     const char *order = last_flag(flags, "-f*fast-math -f*associative-math -f*unsafe-math-optimizations");
     const char *contraction = last_flag(flags, "-ffp-contract=* -ffast-math -ffp-model=*");
-    const char *openmp = last_flag(flags, "-fopenmp -fopenmp=* -fno-openmp");
     bool is_free =
         order ? !g_str_has_prefix(order, "-fno-") : g_strcmp0(last_flag(flags, "-O*"), "-Ofast") == 0;
     return (PlanOptions){
         .reassociate = options->reassociate || is_free,
         .never_fuses = g_strcmp0(contraction, "-ffp-contract=off") == 0,
         .is_unsparing = options->only != NULL,
-        .has_openmp = (openmp && !g_str_has_prefix(openmp, "-fno-")) || last_flag(flags, "-fopenmp-simd"),
+        .has_openmp =
+            is_flag_on(flags, "-fopenmp -fopenmp=*", "-fno-openmp") || last_flag(flags, "-fopenmp-simd"),
         .has_backend = options->backend != NULL,
         .measured_calls = options->profile ? measured_calls : NULL,
         .context = (void *)options->profile,

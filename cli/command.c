@@ -1,6 +1,5 @@
 #include "cli/command.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 /* Response files may name each other, and themselves. */
@@ -40,27 +39,6 @@ static const struct {
      "-wrapper",
      ARG_FLAG, true},
 };
-
-bool matches_any(const char *word, const char *patterns)
-{
-    while (*patterns) {
-        char pattern[64];
-        size_t length = strcspn(patterns, " ");
-        g_strlcpy(pattern, patterns, MIN(length + 1, sizeof pattern));
-        if (fnmatch(pattern, word, 0) == 0)
-            return true;
-        patterns += length + (patterns[length] == ' ');
-    }
-    return false;
-}
-
-const char *last_flag(char *const *flags, const char *patterns)
-{
-    const char *last = NULL;
-    for (; *flags; flags++)
-        last = matches_any(*flags, patterns) ? *flags : last;
-    return last;
-}
 
 const char *path_from(Arena *arena, const char *directory, const char *path)
 {

@@ -48,11 +48,5 @@ char **command_flags(Arena *arena, const Command *command);
 const char *argument_value(const Argument *argument);
 void argument_add(GPtrArray *words, const Argument *argument);
 
-/* `patterns` are globs parted by spaces. */
-bool matches_any(const char *word, const char *patterns);
-
-/* The last of `flags` that matches, or null. */
-const char *last_flag(char *const *flags, const char *patterns);
-
 /* `path` as seen from `directory`, which may be null. */
 const char *path_from(Arena *arena, const char *directory, const char *path);

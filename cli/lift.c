@@ -30,6 +30,7 @@ static void lift(void *item, void *status)
     const Rewrite *rewrite = rewrite_plans(arena, analysis->plans, notes);
     if (rewrite->wraps->len) {
         g_autoptr(GString) text = splice_preprocessed(arena, analysis->source, analysis->header_end, rewrite);
+        g_string_append(text, parse_assertions(arena, analysis->unit, analysis->compilation->flags));
         if (fwrite(text->str, 1, text->len, stdout) != text->len)
             *(int *)status = EXIT_FAILURE;
     }

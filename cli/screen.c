@@ -1,15 +1,19 @@
 #include "cli/screen.h"
-#include "cli/command.h"
+#include "recognizer/dialect.h"
+#include "recognizer/words.h"
 
 #include <string.h>
 
-/* Under these, the compiler means something else by the text than splift reads, or the runtime does not fit.
- */
+/* Under these, the compiler means something else by the text than splift reads; or it may round otherwise in
+   each copy of a loop; or the program would see the generated functions run; or the runtime does not fit. */
 #define FOREIGN_FLAGS                                                                                        \
-    "-m32 -mx32 -m16 -mfpmath=*387* -mfpmath=both -mabi=ms -mlong-double-64 -mlong-double-128 "              \
-    "-fpack-struct* -fsingle-precision-constant -ftrapv -fsso-struct=* -fexec-charset=* -fopenacc "          \
-    "-ffreestanding "                                                                                        \
-    "-fsanitize=*thread* -fsanitize=*memory* -traditional* -fpreprocessed -fdirectives-only -include-pch"
+    "-mfpmath=*387* -mfpmath=both -mlong-double-64 -mlong-double-128 -fpack-struct* "                        \
+    "-fsingle-precision-constant -ftrapv -fsso-struct=* -f*exec-charset=* -fplan9-extensions -fopenacc "     \
+    "-traditional* -fpreprocessed -fdirectives-only -include-pch "                                           \
+    "-freciprocal-math -fapprox-func -fveclib=* "                                                            \
+    "-finstrument-function* -fsanitize-coverage=* "                                                          \
+    "-m32 -mx32 -m16 -mabi=ms -fcall-saved-* -fcall-used-* -ffixed-r* -ffreestanding -fsanitize=*thread* "   \
+    "-fsanitize=*memory*"
 
 bool has_own_loop(const Source *source)
 {
@@ -31,24 +35,13 @@ const char *flags_obstacle(Arena *arena, char *const *flags)
     return flag ? arena_printf(arena, "splift replaces nothing under %s", flag) : NULL;
 }
 
-/* clang expands a macro there when it compiles, but not when it only preprocesses. */
-static bool packs_by_macro(const Source *source, uint32_t start)
-{
-    for (const char *at = source->text + start; (at = strstr(at, "\n#pragma pack")); at++) {
-        g_autofree char *line = g_strndup(at + 1, strcspn(at + 1, "\n"));
-        if (g_regex_match_simple("[(,]\\s*(?!push\\b|pop\\b)[A-Za-z_]\\w*\\s*\\)", line, 0, 0))
-            return true;
-    }
-    return false;
-}
-
 const char *text_obstacle(const Source *source, uint32_t start)
 {
     for (const char *at = source->text + start; (at = strstr(at, "__splift_")); at++)
         if (!g_str_has_suffix(source_place(source, (uint32_t)(at - source->text)).file, "/splift.h") &&
             !g_str_has_prefix(at, "__splift_host"))
             return "the file has been rewritten already";
-    return packs_by_macro(source, start) ? "a #pragma pack takes its value from a macro" : NULL;
+    return dialect_obstacle(source, start);
 }
 
 uint32_t end_of_header(const Source *source, const char *header)

@@ -212,8 +212,9 @@ struct Function {
     struct Flow *flow; /* built when first needed */
     int size;          /* statements */
     Span span;
-    bool is_static, is_inline, has_attributes;
-    bool is_opaque; /* a call of it may not do what its body says, so it is never expanded */
+    bool is_static, is_inline;
+    bool is_replaceable; /* the linker may choose another definition */
+    bool is_opaque;      /* a call of it may not do what its body says, so it is never expanded */
 };
 
 struct Unit {
@@ -221,7 +222,8 @@ struct Unit {
     const Source *source;
     GPtrArray *functions; /* those that lie outside system headers and were parsed without error */
     GHashTable *by_name;
-    bool sets_options;       /* by gcc's `optimize` attribute or pragma, which libclang does not show */
+    GPtrArray *beliefs;      /* C conditions on the structs and enumerators of file scope that the IR holds */
+    bool sets_options;       /* by an attribute or a pragma, which libclang does not show */
     const char *first_error; /* libclang's, outside system headers */
 };
 

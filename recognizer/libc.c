@@ -40,6 +40,16 @@ bool libc_is_only_builtin(const char *name)
     return g_strv_contains(names, libc_is_math(name) ? libc_math_family(name) : name);
 }
 
+bool libc_is_reserved(const char *name)
+{
+    static const char *const names[] = {"fabs",   "abs",    "labs",    "sqrt",   "floor",   "ceil", "exp",
+                                        "log",    "log10",  "pow",     "sin",    "cos",     "tan",  "asin",
+                                        "acos",   "atan",   "atan2",   "sinh",   "cosh",    "tanh", "fmod",
+                                        "exit",   "abort",  "longjmp", "printf", "fprintf", "puts", "putchar",
+                                        "fflush", "strlen", "strcmp",  "memcmp", "clock",   "rand", NULL};
+    return *name == '_' || g_strv_contains(names, libc_is_math(name) ? libc_math_family(name) : name);
+}
+
 bool libc_never_returns(const char *name)
 {
     static const char *const names[] = {"exit",        "_exit",    "_Exit",      "abort",

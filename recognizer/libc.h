@@ -15,6 +15,9 @@ const char *libc_math_family(const char *name);
 /* Without `__builtin_` before it, the name is free for the program's own use. */
 bool libc_is_only_builtin(const char *name);
 
+/* C89 has it, so that no program may use the name for a function of its own. */
+bool libc_is_reserved(const char *name);
+
 bool libc_never_returns(const char *name);
 
 /* It writes nothing of the program's, but perhaps a stream's buffer, and calls nothing of the program's. */

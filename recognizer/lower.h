@@ -18,8 +18,11 @@ typedef struct {
     Arena *arena, *scratch;
     const Source *source;
     Unit *unit;
-    GArray *errors;   /* offsets */
-    GHashTable *vars; /* by the offset of the first declaration */
+    char *const *flags;
+    GArray *errors;       /* offsets */
+    GHashTable *misread;  /* the names of declarations that rest on an error */
+    GHashTable *believed; /* the offsets of the declarations that Unit.beliefs speaks of */
+    GHashTable *vars;     /* by the offset of the first declaration */
     Function *function;
     GHashTable *row_sizes;
     GPtrArray *unordered; /* calls, each with what is evaluated beside it */
@@ -28,7 +31,7 @@ typedef struct {
     Span anchor;
     JumpTargets jumps;
     int depth, labels, temporaries;
-    bool too_deep, is_partial, wants_layout;
+    bool too_deep, is_partial, wants_layout, interposes;
 } Lowering;
 
 typedef struct {
@@ -50,7 +53,14 @@ bool has_run_time_size(CXType type);
 Type lower_type(CXType type);
 Var *lower_var(Lowering *lowering, CXCursor declaration);
 
+/* lower_errors.c */
+void collect_errors(Lowering *lowering, CXTranslationUnit tree);
+void follow_errors(Lowering *lowering, Children declarations, int index); /* for each, in order */
+bool is_misread(const Lowering *lowering, Span span);
+
 /* lower_layout.c */
+void believe_layout(Lowering *lowering, CXType type);
+void believe_enumerator(Lowering *lowering, CXCursor declaration, int64_t value);
 void note_function_layout(Lowering *lowering, CXCursor function);
 
 /* lower_place.c */

@@ -1,4 +1,5 @@
 /* Lowers calls. Functions of libm become expressions; all others are statements. */
+#include "recognizer/dialect.h"
 #include "recognizer/libc.h"
 #include "recognizer/lower.h"
 
@@ -6,11 +7,42 @@
 
 #define BUILTIN "__builtin_"
 
-/* Also true of a library function that the program declares itself, as old code does. */
-static bool is_library(Lowering *lowering, CXCursor function)
+static bool is_in_system_header(Lowering *lowering, CXCursor cursor)
+{
+    return span_place(cursor_span(lowering, cursor)).in_system_header;
+}
+
+static bool has_no_body_here(Lowering *lowering, CXCursor function)
 {
     CXCursor definition = clang_getCursorDefinition(function);
-    return clang_Cursor_isNull(definition) || span_place(cursor_span(lowering, definition)).in_system_header;
+    return clang_Cursor_isNull(definition) || is_in_system_header(lowering, definition);
+}
+
+static bool has_standard_types(CXCursor call, const char *name)
+{
+    const char *family = libc_math_family(name);
+    if (!family)
+        return true;
+    Type type = strcmp(name, "abs") == 0      ? TYPE_I32
+                : strcmp(name, "labs") == 0   ? TYPE_I64
+                : strcmp(name, family) == 0   ? TYPE_F64
+                : g_str_has_suffix(name, "f") ? TYPE_F32
+                                              : TYPE_F80;
+    for (int i = 0; i < clang_Cursor_getNumArguments(call); i++)
+        if (lower_type(cursor_type(clang_Cursor_getArgument(call, (unsigned)i))) != type)
+            return false;
+    return lower_type(cursor_type(call)) == type;
+}
+
+/* Old code declares the library's functions itself, and has its own `round` or `log2` from before C99. */
+static bool is_of_libc(Lowering *lowering, CXCursor call, CXCursor function, const char *name)
+{
+    if (libc_is_only_builtin(name) || clang_getCursorLinkage(function) == CXLinkage_Internal ||
+        (libc_is_math(name) && !dialect_has_builtin(lowering->flags, name)))
+        return false;
+    return is_in_system_header(lowering, function) ||
+           is_in_system_header(lowering, clang_getCanonicalCursor(function)) ||
+           (libc_is_reserved(name) && has_standard_types(call, name));
 }
 
 static bool takes_numbers(CXCursor call)
@@ -66,8 +98,8 @@ static bool describe_callee(Lowering *lowering, CXCursor cursor, CXCursor functi
     const char *name = interned(clang_getCursorSpelling(function));
     bool is_builtin = g_str_has_prefix(name, BUILTIN);
     call->name = is_builtin ? g_intern_string(name + strlen(BUILTIN)) : name;
-    call->is_library = is_library(lowering, function);
-    bool is_standard = call->is_library && (is_builtin || !libc_is_only_builtin(name));
+    call->is_library = has_no_body_here(lowering, function);
+    bool is_standard = call->is_library && (is_builtin || is_of_libc(lowering, cursor, function, name));
     call->never_returns =
         (is_standard && libc_never_returns(call->name)) ||
         g_str_has_suffix(interned(clang_getTypeSpelling(clang_getCursorType(function))), "((noreturn))");

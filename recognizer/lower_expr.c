@@ -45,6 +45,19 @@ static Expr *read_place(Lowering *lowering, CXCursor cursor)
     return place->kind == EX_LOAD && is_array(cursor_type(cursor)) ? place->arg[0] : place;
 }
 
+static Expr *lower_name(Lowering *lowering, CXCursor cursor, Type type)
+{
+    CXCursor declaration = clang_getCursorReferenced(cursor);
+    if (declaration.kind == CXCursor_FunctionDecl)
+        return expr_opaque(lowering->arena, TYPE_PTR);
+    if (declaration.kind != CXCursor_EnumConstantDecl)
+        return read_place(lowering, cursor);
+    Expr *constant = lower_constant(lowering, cursor, type);
+    if (constant->kind == EX_INT)
+        believe_enumerator(lowering, declaration, constant->value);
+    return constant;
+}
+
 static Expr *saved(Lowering *lowering, Expr *value, Span span)
 {
     Expr *temporary = new_temporary(lowering, value->type);
@@ -333,11 +346,7 @@ static Expr *lower_by_kind(Lowering *lowering, CXCursor cursor, bool is_used)
                                           span_text(lowering->scratch, cursor_span(lowering, cursor)))});
     case CXCursor_StringLiteral: return expr_opaque(arena, TYPE_PTR);
     case CXCursor_ParenExpr: return lower_expression(lowering, last_child(lowering, cursor), is_used);
-    case CXCursor_DeclRefExpr:
-        if (clang_getCursorReferenced(cursor).kind == CXCursor_EnumConstantDecl)
-            return lower_constant(lowering, cursor, type);
-        return clang_getCursorReferenced(cursor).kind == CXCursor_FunctionDecl ? expr_opaque(arena, TYPE_PTR)
-                                                                               : read_place(lowering, cursor);
+    case CXCursor_DeclRefExpr: return lower_name(lowering, cursor, type);
     case CXCursor_ArraySubscriptExpr:
     case CXCursor_MemberRefExpr:
     case CXCursor_CompoundLiteralExpr: return read_place(lowering, cursor);

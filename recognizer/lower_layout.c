@@ -1,6 +1,9 @@
-/* The IR freezes types, offsets and enumerators. A rewritten source may be edited or configured anew, so the
-   lowering records, as C conditions, what it took them to be. rewriter/guard.c defines the macros in them. */
+/* The IR freezes types, offsets and enumerators. The lowering records, as C conditions, what it took them to
+   be: facts for each loop of a source that may be rewritten and then changed, and beliefs for the whole file,
+   which the compiler must share. rewriter/guard.c defines the macros in facts. */
 #include "recognizer/lower.h"
+
+#include <string.h>
 
 typedef struct {
     Lowering *lowering;
@@ -126,4 +129,43 @@ static enum CXChildVisitResult note_cursor(CXCursor cursor, G_GNUC_UNUSED CXCurs
 void note_function_layout(Lowering *lowering, CXCursor function)
 {
     clang_visitChildren(function, note_cursor, lowering);
+}
+
+/* True once for each declaration, and only if the end of the file can name it. */
+static bool is_new_belief(Lowering *lowering, CXCursor declaration, CXCursor type)
+{
+    uint32_t offset = location_offset(clang_getCursorLocation(declaration));
+    return offset && clang_getCursorSemanticParent(type).kind == CXCursor_TranslationUnit &&
+           g_hash_table_add(lowering->believed, GUINT_TO_POINTER(offset));
+}
+
+static enum CXVisitorResult believe_offset(CXCursor field, CXClientData context)
+{
+    Lowering *lowering = context;
+    const char *name = interned(clang_getCursorSpelling(field));
+    if (*name && !strchr(name, ' ') && !clang_Cursor_isBitField(field))
+        g_ptr_array_add(lowering->unit->beliefs,
+                        arena_printf(lowering->arena, "__builtin_offsetof(%s, %s) == %lld",
+                                     spelling(cursor_type(clang_getCursorSemanticParent(field))), name,
+                                     clang_Cursor_getOffsetOfField(field) / 8));
+    return CXVisit_Continue;
+}
+
+void believe_layout(Lowering *lowering, CXType type)
+{
+    CXCursor declaration = clang_getTypeDeclaration(type);
+    if (type.kind != CXType_Record || clang_Type_getSizeOf(type) < 0 || !has_name(type) ||
+        !is_new_belief(lowering, declaration, declaration))
+        return;
+    g_ptr_array_add(lowering->unit->beliefs, arena_printf(lowering->arena, "sizeof(%s) == %lld",
+                                                          spelling(type), clang_Type_getSizeOf(type)));
+    clang_Type_visitFields(type, believe_offset, lowering);
+}
+
+void believe_enumerator(Lowering *lowering, CXCursor declaration, int64_t value)
+{
+    if (is_new_belief(lowering, declaration, clang_getCursorSemanticParent(declaration)))
+        g_ptr_array_add(lowering->unit->beliefs,
+                        arena_printf(lowering->arena, "(unsigned long)%s == %" G_GUINT64_FORMAT "UL",
+                                     interned(clang_getCursorSpelling(declaration)), (uint64_t)value));
 }

@@ -81,6 +81,7 @@ Expr *pointee_size(Lowering *lowering, CXCursor pointer)
     CXType type = cursor_type(pointer);
     CXType pointee =
         clang_getCanonicalType(is_array(type) ? clang_getArrayElementType(type) : clang_getPointeeType(type));
+    believe_layout(lowering, pointee);
     long long size = pointee.kind == CXType_Void ? 1 : clang_Type_getSizeOf(pointee);
     return size >= 0 ? expr_int(lowering->arena, TYPE_I64, size) : row_size(lowering, pointer);
 }
@@ -167,6 +168,7 @@ static Expr *lower_member(Lowering *lowering, CXCursor cursor)
     long long bits = clang_Type_getOffsetOf(record, name);
     if (bits < 0 || clang_isInvalid(holder.kind))
         return NULL;
+    believe_layout(lowering, clang_getCanonicalType(record));
     Expr *base = by_pointer ? lower_value(lowering, holder) : lower_address(lowering, holder);
     bool is_element = without_wrappers(lowering, holder).kind == CXCursor_ArraySubscriptExpr;
     const char *array =
@@ -298,6 +300,7 @@ static void copy_record(Lowering *lowering, CXType type, Expr *to, Expr *from, S
         emit_assign(lowering, to, from, span);
         return;
     }
+    believe_layout(lowering, type);
     to = pinned(lowering, to);
     from = pinned(lowering, from);
     for (guint i = 0; i < members->len; i++) {

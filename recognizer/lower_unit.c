@@ -1,4 +1,5 @@
 /* Lowers the functions of a translation unit. */
+#include "recognizer/dialect.h"
 #include "recognizer/lower.h"
 
 static void lower_parameters(Lowering *lowering, CXCursor cursor)
@@ -25,16 +26,6 @@ static void lower_parameters(Lowering *lowering, CXCursor cursor)
         lowering->result->is_record_address = true;
         g_ptr_array_add(function->parameters, lowering->result);
     }
-}
-
-static bool has_error(const Lowering *lowering, Span span)
-{
-    for (guint i = 0; i < lowering->errors->len; i++) {
-        uint32_t offset = g_array_index(lowering->errors, uint32_t, i);
-        if (span.begin <= offset && offset <= span.end)
-            return true;
-    }
-    return false;
 }
 
 /* Statements may be missing from its tree, so it may take the address of any global. */
@@ -72,16 +63,18 @@ static void lower_function(Lowering *lowering, CXCursor cursor)
     Arena *arena = lowering->arena;
     g_autoptr(Arena) scratch = arena_new();
     Span span = cursor_span(lowering, cursor);
-    if (has_error(lowering, span)) {
+    if (is_misread(lowering, span)) {
         distrust(lowering, cursor, NULL);
         return;
     }
     Block body = {0};
-    Function *function = NEW(
-        arena, Function, .name = interned(clang_getCursorSpelling(cursor)), .unit = lowering->unit,
-        .parameters = arena_list(arena), .variables = arena_list(arena), .layout = arena_list(arena),
-        .span = span, .is_static = clang_getCursorLinkage(cursor) == CXLinkage_Internal,
-        .is_inline = clang_Cursor_isFunctionInlined(cursor), .has_attributes = clang_Cursor_hasAttrs(cursor));
+    Function *function =
+        NEW(arena, Function, .name = interned(clang_getCursorSpelling(cursor)), .unit = lowering->unit,
+            .parameters = arena_list(arena), .variables = arena_list(arena), .layout = arena_list(arena),
+            .span = span, .is_static = clang_getCursorLinkage(cursor) == CXLinkage_Internal,
+            .is_inline = clang_Cursor_isFunctionInlined(cursor));
+    function->is_replaceable = !function->is_static && (clang_Cursor_hasAttrs(cursor) ||
+                                                        (lowering->interposes && !function->is_inline));
     Lowering inner = *lowering;
     inner.scratch = scratch;
     inner.function = function;
@@ -96,7 +89,7 @@ static void lower_function(Lowering *lowering, CXCursor cursor)
         return;
     }
     settle_order(&inner);
-    function->is_opaque = lowering->unit->sets_options || has_telling_attribute(&inner, cursor);
+    function->is_opaque = has_telling_attribute(&inner, cursor);
     if (lowering->wants_layout)
         note_function_layout(&inner, cursor);
     function->body = body.first;
@@ -113,14 +106,11 @@ static void expose_global(G_GNUC_UNUSED void *offset, void *item, G_GNUC_UNUSED 
 
 void lower_declarations(Lowering *lowering, CXCursor root)
 {
-    const char *text = lowering->source->text;
-    lowering->unit->sets_options =
-        strstr(text, "optimize") &&
-        g_regex_match_simple("\\boptimize\\s*\\(\\s*[\"0-9]|__optimize__|GCC\\s+optimize", text, G_REGEX_RAW,
-                             0);
+    lowering->interposes = dialect_interposes(lowering->flags);
     Children declarations = children_of(lowering, root);
     for (int i = 0; i < declarations.count; i++) {
         CXCursor cursor = declarations.at[i];
+        follow_errors(lowering, declarations, i);
         if (cursor.kind == CXCursor_VarDecl)
             expose_all(lowering, cursor);
         else if (cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor) &&

@@ -15,6 +15,7 @@ recognizer_sources = files(
   'arrays.c',
   'concept.c',
   'conditions.c',
+  'dialect.c',
   'directives.c',
   'effects.c',
   'expr.c',
@@ -25,6 +26,7 @@ recognizer_sources = files(
   'libc.c',
   'lower_call.c',
   'lower_cursor.c',
+  'lower_errors.c',
   'lower_expr.c',
   'lower_layout.c',
   'lower_order.c',
@@ -49,6 +51,7 @@ recognizer_sources = files(
   'stmt.c',
   'term.c',
   'unify.c',
+  'words.c',
 )
 recognizer = declare_dependency(
   link_with: static_library('recognizer', recognizer_sources, include_directories: root,

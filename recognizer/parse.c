@@ -1,61 +1,17 @@
 /* Gives preprocessed text to libclang, and its functions to the lowering. */
 #include "recognizer/parse.h"
+#include "recognizer/dialect.h"
 #include "recognizer/lower.h"
+#include "recognizer/words.h"
 
 #include <string.h>
 
-/* What gcc's headers use and libclang lacks. */
-static const char *const gcc_shim[] = {
-    "-D_Float32=float",
-    "-D_Float64=double",
-    "-D_Float32x=double",
-    "-D_Float64x=long double",
-    "-D_Float128=__float128",
-    "-D__malloc__(...)=__malloc__",
-    "-D__builtin_va_arg_pack()=0",
-    "-D__builtin_va_arg_pack_len()=0",
-    "-D_mm_prefetch=__splift_prefetch",
-};
-
-/* Only these change what the text means or how data is laid out. */
-static const char *const language_flags[] = {
-    "-std=",
-    "-ansi",
-    "-m32",
-    "-m64",
-    "-funsigned-char",
-    "-fsigned-char",
-    "-fshort-enums",
-    "-fshort-wchar",
-    "-fpack-struct",
-    "-fms-extensions",
-    "-mms-bitfields",
-    "-fno-builtin",
-    "-fno-signed-char",
-    "-fno-unsigned-char",
-};
-
 static GPtrArray *clang_arguments(Arena *arena, const Source *source, char *const *flags)
 {
-    static const char *const fixed[] = {"-x",
-                                        "c",
-                                        "-undef",
-                                        "-nostdinc",
-                                        "-Wno-everything",
-                                        "-ferror-limit=0",
-                                        "-fno-spell-checking",
-                                        "-fbracket-depth=2048"};
     GPtrArray *arguments = arena_list(arena);
-    for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
-        g_ptr_array_add(arguments, (char *)fixed[i]);
-    /* For clang, glibc declares these names itself. */
-    if (!strstr(source->text, "typedef float _Float32;"))
-        for (size_t i = 0; i < G_N_ELEMENTS(gcc_shim); i++)
-            g_ptr_array_add(arguments, (char *)gcc_shim[i]);
-    for (; flags && *flags; flags++)
-        for (size_t i = 0; i < G_N_ELEMENTS(language_flags); i++)
-            if (g_str_has_prefix(*flags, language_flags[i]))
-                g_ptr_array_add(arguments, *flags);
+    WORDS_ADD(arguments, "-x", "c", "-undef", "-nostdinc", "-Wno-everything", "-ferror-limit=0",
+              "-fno-spell-checking", "-fbracket-depth=2048");
+    dialect_add_arguments(arguments, source, flags);
     return arguments;
 }
 
@@ -92,27 +48,11 @@ static char *text_for_clang(const Source *source, GError **error)
     return g_steal_pointer(&text);
 }
 
-/* An error silently drops statements from the tree, so its function must not be trusted. */
-static void collect_errors(Lowering *lowering, CXTranslationUnit tree)
+static Unit *lower_tree(Arena *arena, const Source *source, CXTranslationUnit tree, char *const *flags,
+                        bool wants_layout)
 {
-    for (unsigned i = 0; i < clang_getNumDiagnostics(tree); i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(tree, i);
-        uint32_t offset = location_offset(clang_getDiagnosticLocation(diagnostic));
-        Place place = source_place(lowering->source, offset);
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
-            g_array_append_val(lowering->errors, offset);
-            if (!lowering->unit->first_error && !place.in_system_header)
-                lowering->unit->first_error =
-                    arena_printf(lowering->arena, "%s:%d: %s", place.file, place.line,
-                                 interned(clang_getDiagnosticSpelling(diagnostic)));
-        }
-        clang_disposeDiagnostic(diagnostic);
-    }
-}
-
-static Unit *lower_tree(Arena *arena, const Source *source, CXTranslationUnit tree, bool wants_layout)
-{
-    Unit *unit = NEW(arena, Unit, arena, source, arena_list(arena), arena_table(arena, NULL, NULL), NULL);
+    Unit *unit = NEW(arena, Unit, arena, source, arena_list(arena), arena_table(arena, NULL, NULL),
+                     arena_list(arena), dialect_sets_options(source));
     g_autoptr(GArray) errors = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GHashTable) vars = g_hash_table_new(NULL, NULL);
     g_autoptr(Arena) scratch = arena_new();
@@ -120,7 +60,10 @@ static Unit *lower_tree(Arena *arena, const Source *source, CXTranslationUnit tr
                          .scratch = scratch,
                          .source = source,
                          .unit = unit,
+                         .flags = flags,
                          .errors = errors,
+                         .misread = arena_table(scratch, g_str_hash, g_str_equal),
+                         .believed = arena_table(scratch, NULL, NULL),
                          .vars = vars,
                          .wants_layout = wants_layout};
     collect_errors(&lowering, tree);
@@ -133,13 +76,14 @@ Unit *parse_unit(Arena *arena, const Source *source, char *const *flags, bool wa
     g_autofree char *text = text_for_clang(source, error);
     if (!text)
         return NULL;
+    flags = flags ? flags : (char *[]){NULL};
     GPtrArray *arguments = clang_arguments(arena, source, flags);
     struct CXUnsavedFile file = {"/splift-unit.c", text, source->length};
     CXIndex index = clang_createIndex(0, 0);
     CXTranslationUnit tree =
         clang_parseTranslationUnit(index, file.Filename, (const char *const *)arguments->pdata,
                                    (int)arguments->len, &file, 1, CXTranslationUnit_KeepGoing);
-    Unit *unit = tree ? lower_tree(arena, source, tree, wants_layout) : NULL;
+    Unit *unit = tree ? lower_tree(arena, source, tree, flags, wants_layout) : NULL;
     if (tree)
         clang_disposeTranslationUnit(tree);
     else
@@ -147,4 +91,22 @@ Unit *parse_unit(Arena *arena, const Source *source, char *const *flags, bool wa
                     source->path);
     clang_disposeIndex(index);
     return unit;
+}
+
+static void append_assertions(GString *out, const Unit *unit)
+{
+    for (guint i = 0; unit && i < unit->beliefs->len; i++)
+        g_string_append_printf(out, "__extension__ _Static_assert(%s, \"libclang reads this otherwise\");\n",
+                               (const char *)unit->beliefs->pdata[i]);
+}
+
+char *parse_assertions(Arena *arena, const Unit *unit, char *const *flags)
+{
+    static const char probe[] = DIALECT_PROBE "long probe(void) { return __splift_dialect; }";
+    /* As in a system header, nothing draws a warning. */
+    g_autoptr(GString) out = g_string_new("\n# 1 \"<splift>\" 3\n#pragma pack()\n" DIALECT_PROBE "\n");
+    append_assertions(out,
+                      parse_unit(arena, source_new(arena, "", probe, strlen(probe)), flags, false, NULL));
+    append_assertions(out, unit);
+    return arena_printf(arena, "%s", out->str);
 }

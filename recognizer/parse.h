@@ -22,3 +22,7 @@ char *compiler_complaint(Arena *arena, const Compilation *compilation);
 
 /* Fails only if nothing can be parsed. Functions with errors are left out, and `first_error` is set. */
 Unit *parse_unit(Arena *arena, const Source *source, char *const *flags, bool wants_layout, GError **error);
+
+/* Text for the end of the preprocessed file, which a compiler refuses unless it reads the types and constants
+   as libclang did. */
+char *parse_assertions(Arena *arena, const Unit *unit, char *const *flags);

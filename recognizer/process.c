@@ -76,15 +76,3 @@ int process_wait(pid_t process)
         continue;
     return status;
 }
-
-void words_add(GPtrArray *words, const char *const *more)
-{
-    for (; *more; more++)
-        g_ptr_array_add(words, (char *)*more);
-}
-
-char **words_end(GPtrArray *words)
-{
-    g_ptr_array_add(words, NULL);
-    return (char **)words->pdata;
-}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "recognizer/source.h"
+#include "recognizer/words.h"
 
 #include <sys/types.h>
 
@@ -21,10 +22,3 @@ pid_t process_start(char *const *command, const char *directory, int output, int
 
 /* The status as waitpid gives it; not 0 for a process that never started. */
 int process_wait(pid_t process);
-
-/* Appends the words of a vector that ends in a null pointer. */
-void words_add(GPtrArray *words, const char *const *more);
-#define WORDS_ADD(words, ...) words_add(words, (const char *const[]){__VA_ARGS__, NULL})
-
-/* Ends `words` with a null pointer, and returns them. */
-char **words_end(GPtrArray *words);

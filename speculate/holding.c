@@ -42,9 +42,7 @@ static Conduct conduct_of_call(Prover *prover, const Stmt *call)
         return IS_QUIET;
     }
     const Function *callee = call->name ? g_hash_table_lookup(prover->unit->by_name, call->name) : NULL;
-    return callee && !callee->is_opaque && (callee->is_static || !callee->has_attributes)
-               ? conduct_of(prover, callee)
-               : MUST_PAUSE;
+    return callee && !callee->is_opaque && !callee->is_replaceable ? conduct_of(prover, callee) : MUST_PAUSE;
 }
 
 static bool has_formula(const Prover *prover, const Stmt *stmt)

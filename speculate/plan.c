@@ -68,7 +68,7 @@ static bool can_hold_callees(Kernel *kernel, const GPtrArray *callees, const Pla
     FOR_ITEMS (const Function, callee, callees) {
         if (callee->unit != kernel->function->unit)
             return refuse(kernel, (Span){0}, "it calls %s, which is defined elsewhere", callee->name);
-        if (!callee->is_static && callee->has_attributes)
+        if (callee->is_replaceable)
             return refuse(kernel, callee->span, "it calls %s, which another definition may replace",
                           callee->name);
         if (!allows_pragmas(kernel, callee->span, options))
@@ -123,7 +123,7 @@ static bool analyse(Kernel *kernel, const Plan *plan, const PlanOptions *options
         return refuse(kernel, (Span){0}, "%s is an external inline function", function->name);
     if (function->unit->sets_options)
         return refuse(kernel, (Span){0},
-                      "the file sets optimisation options of its own, which generated code would not share");
+                      "the file sets compiler options of its own, which generated code would not share");
     kernel->traits |= options->reassociate ? __splift_reassociates : 0;
     return allows_pragmas(kernel, kernel->loop->span, options) &&
            can_hold_callees(kernel, plan->callees, options) && is_worthwhile(kernel, options) &&

@@ -39,9 +39,7 @@ static Summary *clean_callee(const Reader *reader, const Stmt *stmt)
     const Function *callee = stmt->kind == ST_CALL && stmt->name
                                  ? g_hash_table_lookup(reader->summariser->unit->by_name, stmt->name)
                                  : NULL;
-    Summary *summary = callee && (callee->is_static || !callee->has_attributes)
-                           ? summary_of(reader->summariser, callee)
-                           : NULL;
+    Summary *summary = callee && !callee->is_replaceable ? summary_of(reader->summariser, callee) : NULL;
     return summary && summary->is_complete && summary->is_clean ? summary : NULL;
 }
 

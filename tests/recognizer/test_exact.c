@@ -186,22 +186,10 @@ START_TEST(what_is_not_modelled_shows)
 }
 END_TEST
 
-START_TEST(functions_with_their_own_options_stay_calls)
-{
-    g_autoptr(Arena) arena = arena_new();
-    const Unit *unit = parse_text(
-        arena, "__attribute__((optimize(\"fast-math\"))) static double third(double x) { return x / 3; }"
-               "void f(double *x) { for (int i = 0; i < 9; i++) x[i] = third(i); }");
-    ck_assert_ptr_nonnull(
-        stmts_find_kind(normalise_function(arena, unit->functions->pdata[1], NULL), ST_CALL));
-}
-END_TEST
-
 int main(void)
 {
     TCase *tests = tcase_create("exact");
     tcase_add_test(tests, the_ir_computes_the_same);
     tcase_add_test(tests, what_is_not_modelled_shows);
-    tcase_add_test(tests, functions_with_their_own_options_stay_calls);
     return run_tests("exact", tests);
 }
