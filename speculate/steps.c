@@ -175,6 +175,8 @@ static void translate_row(Translator *translator)
     const Stmt *model = translator->stmt = translator->kernel->accumulation;
     const Entry *entry = facts_of(translator->kernel, model)->entry;
     int table = new_vector(translator, __splift_of_table, entry->operand->number);
+    translator->fails |=
+        !entry->operand->base; /* its pointers may lead to scalars, which change unannounced */
     if (entry->target) {
         int sum = vector_of_access(translator, entry->target, __splift_of_input);
         emit(translator, __splift_do_row, sum, sum, table);

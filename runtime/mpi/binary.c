@@ -108,10 +108,16 @@ splift_status binary_read(const File *file, Contents *contents)
     return status ? status : check_records(file, &header, first, contents);
 }
 
+/* MPI may write less than it is given, and still succeed. */
 static splift_status write_bytes(const File *file, int64_t offset, const void *from, size_t count)
 {
-    return agree(file->ranks, file_check(file, MPI_File_write_at_all(file->handle, offset, from, (int)count,
-                                                                     MPI_BYTE, MPI_STATUS_IGNORE)));
+    MPI_Status result;
+    int written = 0;
+    splift_status status =
+        file_check(file, MPI_File_write_at_all(file->handle, offset, from, (int)count, MPI_BYTE, &result));
+    if (!status && count)
+        MPI_Get_count(&result, MPI_BYTE, &written);
+    return agree(file->ranks, status || written == (int)count ? status : file_failure(file->path, EIO));
 }
 
 /* The ranks hold successive rows. */
@@ -145,6 +151,27 @@ typedef struct {
     char target[PATH_MAX], draft[PATH_MAX + 32];
 } Paths;
 
+/* A job that was killed may have left its draft, and in a container had the same number. */
+static int open_draft(Paths *paths, mode_t mode)
+{
+    for (long number = getpid();; number++) {
+        (void)snprintf(paths->draft, sizeof paths->draft, "%s.%ld.part", paths->target, number);
+        int descriptor = open(paths->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (descriptor >= 0 || errno != EEXIST)
+            return descriptor;
+    }
+}
+
+/* Only a link is resolved, as the whole path may be too long for MPI. */
+static bool find_target(const char *path, bool exists, char *target)
+{
+    struct stat facts;
+    if (exists && lstat(path, &facts) == 0 && S_ISLNK(facts.st_mode))
+        return realpath(path, target) != NULL;
+    errno = ENAMETOOLONG;
+    return snprintf(target, PATH_MAX, "%s", path) < PATH_MAX;
+}
+
 /* Claims all the room at once: a collective write that finds the disk full may never return. */
 static splift_status create_draft(const char *path, int64_t size, Paths *paths)
 {
@@ -152,12 +179,9 @@ static splift_status create_draft(const char *path, int64_t size, Paths *paths)
     bool exists = stat(path, &facts) == 0;
     if (exists && !S_ISREG(facts.st_mode))
         return fail(SPLIFT_FILE_ERROR, "%s: this is no regular file", path);
-    if (exists && (access(path, W_OK) != 0 || !realpath(path, paths->target)))
+    if ((exists && access(path, W_OK) != 0) || !find_target(path, exists, paths->target))
         return file_failure(path, errno);
-    if (!exists && snprintf(paths->target, sizeof paths->target, "%s", path) >= PATH_MAX)
-        return file_failure(path, ENAMETOOLONG);
-    (void)snprintf(paths->draft, sizeof paths->draft, "%s.%ld.part", paths->target, (long)getpid());
-    int descriptor = open(paths->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, facts.st_mode & 0777);
+    int descriptor = open_draft(paths, facts.st_mode & 0777);
     if (descriptor < 0)
         return file_failure(path, errno);
     if (exists)

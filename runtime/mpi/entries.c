@@ -84,6 +84,9 @@ static splift_status make_room(const Ranks *ranks, Lines *lines, bool needs_orde
     for (int64_t line = 0; line < lines->span.count; line++)
         lines->starts[line + 2] += lines->starts[line + 1];
     int64_t count = lines->starts[lines->span.count + 1];
+    splift_status status = agree(ranks, check_count(count));
+    if (status)
+        return status;
     lines->indices = GET(int64_t, count);
     lines->values = GET(double, count);
     lines->orders = needs_orders ? GET(int64_t, count) : NULL;

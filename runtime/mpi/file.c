@@ -5,16 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-splift_status file_failure(const char *path, int error)
-{
-    return fail(SPLIFT_FILE_ERROR, "%s: %s", path, strerror(error));
-}
-
-splift_status file_has_changed(const File *file)
-{
-    return fail(SPLIFT_FILE_ERROR, "%s: it has changed while being read", file->path);
-}
-
 splift_status file_check(const File *file, int error)
 {
     char text[MPI_MAX_ERROR_STRING];
@@ -56,7 +46,7 @@ splift_status file_read(const File *file, int64_t offset, int64_t count, void *t
     if (status || !count)
         return status;
     MPI_Get_count(&result, MPI_BYTE, &got);
-    return got == count ? SPLIFT_OK : file_has_changed(file);
+    return got == count ? SPLIFT_OK : file_has_changed(file->path);
 }
 
 /* MPI would wait for ever on a pipe. */

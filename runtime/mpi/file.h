@@ -31,10 +31,6 @@ typedef struct {
     Record *records;
 } Contents;
 
-/* Local: a failure that names the file and the value of errno. */
-splift_status file_failure(const char *path, int error) PRIVATE(file_failure);
-splift_status file_has_changed(const File *file) PRIVATE(file_has_changed);
-
 /* Local: a failure that names the file and what MPI says of `error`, unless that is MPI_SUCCESS. */
 splift_status file_check(const File *file, int error) PRIVATE(file_check);
 

@@ -58,7 +58,7 @@ splift_status gzip_read(const File *file, int64_t offset, int64_t count, char *t
     if (gzseek(gzip->stream, offset + known, SEEK_SET) < 0 ||
         gzread(gzip->stream, to + known, (unsigned)(count - known)) != count - known) {
         splift_status status = check_stream(file);
-        return status ? status : file_has_changed(file);
+        return status ? status : file_has_changed(file->path);
     }
     gzip->kept = MIN(count, OVERLAP);
     memcpy(gzip->last, to + count - gzip->kept, (size_t)gzip->kept);

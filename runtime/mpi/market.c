@@ -284,7 +284,7 @@ static splift_status take_entry(Parser *parser, Line line)
     if (!holds_data(line))
         return SPLIFT_OK;
     if (parser->entry == parser->last_entry)
-        return file_has_changed(parser->file);
+        return file_has_changed(parser->file->path);
     splift_status status = parse_record(parser, line, &record);
     if (status)
         return status;

@@ -42,16 +42,6 @@ splift_status matrix_build(const Ranks *ranks, const Source *source, splift_dist
     return status;
 }
 
-Source matrix_source(const splift_matrix *matrix)
-{
-    return (Source){matrix->rows->length,
-                    matrix->columns->length,
-                    lines_entries(&matrix->lines),
-                    matrix->lines.orders ? ENTRIES_KEEP_ORDER : ENTRIES_ASCEND,
-                    lines_read,
-                    &matrix->lines};
-}
-
 static splift_status check_entries(int64_t count, const int64_t *columns, const double *values, int64_t width)
 {
     splift_status status = check_array(count, values);

@@ -18,7 +18,7 @@ struct splift_matrix {
 splift_status matrix_build(const Ranks *ranks, const Source *source, splift_distribution distribution,
                            splift_matrix **result) PRIVATE(matrix_build);
 
-/* Local. */
+/* partition.c. Local. */
 Source matrix_source(const splift_matrix *matrix) PRIVATE(matrix_source);
 int matrix_owner(const splift_matrix *matrix, int64_t row, int64_t column) PRIVATE(matrix_owner);
 

@@ -30,6 +30,16 @@ int matrix_owner(const splift_matrix *matrix, int64_t row, int64_t column)
     return first + part_of_key(matrix->column_cuts + first, Q, (uint64_t)column);
 }
 
+Source matrix_source(const splift_matrix *matrix)
+{
+    return (Source){matrix->rows->length,
+                    matrix->columns->length,
+                    lines_entries(&matrix->lines),
+                    matrix->lines.orders ? ENTRIES_KEEP_ORDER : ENTRIES_ASCEND,
+                    lines_read,
+                    &matrix->lines};
+}
+
 static void read_coordinates(const void *context, int64_t first, int count, Key *keys)
 {
     const Coordinates *coordinates = context;

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static _Thread_local char message[PATH_MAX + 256];
 
@@ -61,6 +62,16 @@ splift_status fail_for_memory(void)
 {
     return fail(SPLIFT_NO_MEMORY, "a rank has run out of memory; SPLIFT_MEMORY allows each %zu MiB",
                 settings.budget >> 20);
+}
+
+splift_status file_failure(const char *path, int error)
+{
+    return fail(SPLIFT_FILE_ERROR, "%s: %s", path, strerror(error));
+}
+
+splift_status file_has_changed(const char *path)
+{
+    return fail(SPLIFT_FILE_ERROR, "%s: it has changed while being read", path);
 }
 
 splift_status ranks_first_failure(const Ranks *ranks, splift_status own)

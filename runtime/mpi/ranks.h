@@ -24,6 +24,8 @@ int64_t ranks_total_before(const Ranks *ranks, int64_t own) PRIVATE(ranks_total_
 __attribute__((format(printf, 2, 3))) splift_status fail(splift_status status, const char *format, ...)
     PRIVATE(fail);
 splift_status fail_for_memory(void) PRIVATE(fail_for_memory);
+splift_status file_failure(const char *path, int error) PRIVATE(file_failure); /* of errno */
+splift_status file_has_changed(const char *path) PRIVATE(file_has_changed);
 
 splift_status ranks_first_failure(const Ranks *ranks, splift_status own) PRIVATE(ranks_first_failure);
 

@@ -138,6 +138,7 @@ void splift_schedule_free(splift_schedule *schedule)
 {
     if (!schedule)
         return;
+    splift_gather_end(schedule);
     schedule_forget_loop(schedule);
     requests_release(&schedule->halo);
     requests_release(&schedule->terms);
@@ -148,6 +149,7 @@ void splift_schedule_free(splift_schedule *schedule)
 static inline void start_gather(Requests *halo, const char *own, void *to, size_t size)
 {
     char *packed = halo->in.memory;
+    exchange_finish(&halo->exchange);
     for (int64_t i = 0; i < halo->exchange.in.total; i++)
         memcpy(packed + (size_t)i * size, own + (size_t)halo->positions[i] * size, size);
     exchange_start_back(&halo->exchange, size, packed, to);
@@ -162,6 +164,7 @@ void gather_begin_apart(splift_schedule *schedule, const double *own, double *ha
 static splift_status widen(splift_schedule *schedule, size_t size)
 {
     Buffer wider = {0};
+    splift_gather_end(schedule);
     splift_status status = check_size(&schedule->ranks, size);
     if (!status)
         status = agree_on_memory(&schedule->ranks,
@@ -231,6 +234,7 @@ static void scatter_freely(splift_schedule *schedule, const double *terms, doubl
 splift_status splift_scatter_add(splift_schedule *schedule, const double *terms, double *vector,
                                  splift_order order)
 {
+    splift_gather_end(schedule);
     if (order == SPLIFT_ANY_ORDER) {
         scatter_freely(schedule, terms, vector);
         return SPLIFT_OK;

@@ -153,8 +153,9 @@ splift_status splift_inspect(const splift_layout *layout, int64_t rows, const in
 splift_loop splift_schedule_loop(const splift_schedule *schedule); /* local; lives as long as the schedule */
 void splift_schedule_free(splift_schedule *schedule);
 
-/* Fills the halo of an array whose elements have `size` bytes. Between the two calls, the halo and the
-   schedule are in use, and the rank's own elements are free. */
+/* Fills the halo of an array whose elements have `size` bytes. Between the two calls, the halo is in use
+   and the rank's own elements are free. The schedule's next gather or scatter, or freeing it, ends the gather
+   too. */
 splift_status splift_gather_begin(splift_schedule *schedule, void *array, size_t size);
 void splift_gather_end(splift_schedule *schedule);
 

@@ -213,9 +213,9 @@ static size_t read_room(void)
 
 __attribute__((visibility("default"))) const void *__splift_open_device(void)
 {
-    static Places places = {"device", DEVICE,           DEVICE + 1,   false,    allocate,   release,
-                            copy,     wait_for_nothing, begin_matrix, add_rows, end_matrix, free_matrix,
-                            run,      multiply};
+    static Places places = {"device", DEVICE,           DEVICE + 1,         false,    allocate,   release,
+                            copy,     wait_for_nothing, begin_matrix,       add_rows, end_matrix, free_matrix,
+                            run,      multiply,         .loses_flags = true};
     if (omp_get_num_devices() < 1)
         return NULL;
     device.number = omp_get_default_device();

@@ -19,7 +19,8 @@ endif
 
 libsplift_offload = custom_target(
     input: ['device.c', 'kernels.c'], output: 'libsplift-offload.so',
-    depend_files: ['device.h', 'reals.h', '../remote/places.h', '../splift.h', '../pack.h'],
+    depend_files: ['device.h', 'reals.h', '../remote/places.h', '../splift.h', '../packed/pack.h',
+                   '../validity/watch.h', '../system/support.h'],
     command: [offload_compiler, targets, '-shared', '-fPIC', '-fvisibility=hidden', '@INPUT@', '-o', '@OUTPUT@',
               '-Wl,-soname,libsplift-offload.so', '-Wl,-z,defs', '-Wl,-rpath,' + llvm_libdir,
               '-L' + llvm_libdir],

@@ -2,6 +2,7 @@
 #include "runtime/remote/remote.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 /* One pass of a formula over its rows. */
 typedef struct {
@@ -72,6 +73,21 @@ static bool may_leave(const Pass *pass, Range range)
            (bytes_in(range) > LARGEST_SCALAR && range.begin % pass->formula->AT(real_size) == 0);
 }
 
+static bool can_populate(Range range)
+{
+    long begin = range.begin / PAGE * PAGE;
+    return madvise((void *)begin, (size_t)(range.end - begin), MADV_POPULATE_READ) == 0;
+}
+
+/* Indices may skip a page that is not there, which a copy would not. Linux cannot tell before 5.14. */
+static bool has_hole(const Pass *pass, int vector)
+{
+    Range range = pass->ranges[vector];
+    bool skips = kind_of(pass, vector) == AT(of_table) || (pass->spread && pass->spread->is_added);
+    return skips && bytes_in(range) && !residency_is_written(range) && !can_populate(range) &&
+           can_populate((Range){(long)&range, (long)(&range + 1)});
+}
+
 static bool admit(const Pass *pass)
 {
     for (int v = 0; v < pass->formula->AT(vector_count); v++)
@@ -81,6 +97,9 @@ static bool admit(const Pass *pass)
         if (bytes_in(pass->ranges[v]) &&
             !residency_admit(pass->ranges[v],
                              (long)pass->split->count * (kind_of(pass, v) == AT(of_table) ? MAX_RUNS : 3)))
+            return false;
+    for (int v = 0; v < pass->formula->AT(vector_count); v++)
+        if (has_hole(pass, v))
             return false;
     return admit_addends(pass);
 }

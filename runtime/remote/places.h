@@ -66,10 +66,13 @@ typedef struct {
     /* Optional. Sets the host's `sums` to a whole product of doubles, in any order, if it finds room. With no
        `left`, that is the transpose of `right`, and only the lower triangle is set. */
     bool (*rotate)(const Tile *product, Totals *totals);
+    bool loses_flags; /* of floating-point exceptions */
 } Places;
 
 /* Returns whether the places are idle, as they will then stay. */
 bool remote_stop(void) PRIVATE(remote_stop);
+
+bool program_has_handler(void) PRIVATE(program_has_handler); /* for any signal */
 
 static inline bool is_addends(__splift_vector vector)
 {

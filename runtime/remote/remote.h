@@ -7,7 +7,9 @@
 typedef __splift_formula Formula;
 typedef __splift_vector Vector;
 
+/* places.c */
 extern const Places *places PRIVATE(places);
+bool places_open(const void *(*open)(void)) PRIVATE(places_open);
 
 enum { MAX_RUNS = 32 };
 
@@ -42,9 +44,9 @@ void residency_release(void) PRIVATE(residency_release); /* also frees the place
 bool residency_is_empty(void) PRIVATE(residency_is_empty);
 bool residency_meets(Range range) PRIVATE(residency_meets); /* whether a place may hold some of it */
 
-/* callbacks.c. The handlers that a back end's libraries install as it opens are not the program's. */
-const void *open_noting_handlers(const void *(*open)(void)) PRIVATE(open_noting_handlers);
+/* program.c */
 bool program_may_be_called_back(void) PRIVATE(program_may_be_called_back);
+bool program_reads_flags(void) PRIVATE(program_reads_flags); /* of floating-point exceptions */
 
 /* split.c. Piece p has the rows from bounds[p] up to bounds[p + 1], and belongs to place_of(p). */
 typedef struct {
@@ -78,11 +80,9 @@ typedef struct {
 /* A scatter runs its formula, which computes the operands, and then this one over its outputs. */
 enum { SCATTER_TARGET, SCATTER_OPERAND };
 
-/* inspect.c */
+/* needs.c */
 Range hull_with(const Call *call, unsigned flag) PRIVATE(hull_with);
 Range table_of(const Call *call, Vector vector) PRIVATE(table_of);
-Spread *spread_build(Call *call, const Formula *formula) PRIVATE(spread_build);
-void spread_free(Spread *spread) PRIVATE(spread_free);
 
 /* spreads.c. Sets the call's plan, bases and end. Null if the loop cannot leave the host now. */
 Spread *spread_for(Call *call, const Formula *formula) PRIVATE(spread_for);
@@ -113,7 +113,8 @@ bool run_away(Call *call, const Formula *formula, __splift_slot *slots, Hold hol
 bool multiply_away(Call *call, const Multiplication *product, Totals *totals) PRIVATE(multiply_away);
 long sums_in(const Multiplication *product) PRIVATE(sums_in);
 
-/* choice.c: the `auto` policy. */
+/* The `auto` policy: choice.c, and slabs.c for dense products. */
+static const double CLEARLY = 1.05; /* what the places must gain */
 bool chooses_away(const Call *call, Hold hold) PRIVATE(chooses_away);
 void choice_note_failure(void) PRIVATE(choice_note_failure);
 void multiply_where_faster(Call *call, Multiplication *product, void (*at_home)(void *context), void *context)

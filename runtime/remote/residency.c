@@ -54,9 +54,15 @@ static Region *region_at(long address)
     return region;
 }
 
+/* A region may begin with floats and go on with doubles, which a device reads only if they are aligned. */
+static long origin_of(Range range)
+{
+    return range.begin - range.begin % (long)sizeof(double);
+}
+
 static char *address_in(const Region *region, int place, long address)
 {
-    return place == HOST ? (char *)address : region->memory[place] + (address - region->range.begin);
+    return place == HOST ? (char *)address : region->memory[place] + (address - origin_of(region->range));
 }
 
 char *residency_address(int place, long address)
@@ -266,7 +272,8 @@ static bool add_region(Range range, long stretches)
     if (has_room)
         leave_to_host(region);
     for (int place = 1; has_room && place < places->count; place++)
-        has_room = (region->memory[place] = places->allocate(place, (size_t)bytes_in(range))) != NULL;
+        has_room =
+            (region->memory[place] = places->allocate(place, (size_t)(range.end - origin_of(range)))) != NULL;
     if (!has_room)
         remove_region(region);
     return has_room;

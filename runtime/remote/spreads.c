@@ -1,5 +1,5 @@
 /* Keeps what the places hold of each matrix for as long as it is unchanged, by the node's own tests. */
-#include "runtime/remote/remote.h"
+#include "runtime/remote/inspector.h"
 
 enum { CALLS_BETWEEN_SWEEPS = 64 };
 
@@ -11,6 +11,54 @@ typedef struct {
 } Shadow;
 
 static Site *shadows;
+
+static void spread_free(Spread *spread)
+{
+    if (!spread)
+        return;
+    orders_flush();
+    for (int piece = 0; piece < spread->split.count; piece++) {
+        if (spread->matrices[piece])
+            places->free_matrix(place_of(piece), spread->matrices[piece]);
+        for (int v = 0; spread->columns && v < spread->vector_count; v++)
+            if (spread->columns[piece * spread->vector_count + v])
+                places->release(place_of(piece), spread->columns[piece * spread->vector_count + v]);
+    }
+    memory_put(spread->columns);
+    memory_put(spread->needs);
+    memory_put(spread->is_added);
+    memory_put(spread);
+}
+
+static void release_inspector(Inspector *inspector)
+{
+    listing_release(&inspector->listing);
+    buffer_release(&inspector->first);
+    buffer_release(&inspector->columns);
+    memory_put(inspector->marks);
+    memory_put((void *)inspector->sorted.first);
+    memory_put((void *)inspector->sorted.columns);
+    memory_put((void *)inspector->sorted.values);
+}
+
+static Spread *spread_build(Call *call, const Formula *formula)
+{
+    int size = formula->AT(real_size), product = call->code->AT(product);
+    Inspector inspector = {call, formula, GET_ZEROED(Spread, 1), size, __builtin_ctz((unsigned)size)};
+    if (!inspector.spread)
+        return NULL;
+    inspector.spread->vector_count = formula->AT(vector_count);
+    bool succeeds = (product == AT(scatters) ? spread_scatter
+                     : product               ? spread_gather
+                                             : spread_picks)(&inspector);
+    release_inspector(&inspector);
+    if (succeeds) {
+        split_remember(&inspector.spread->split);
+        return inspector.spread;
+    }
+    spread_free(inspector.spread);
+    return NULL;
+}
 
 static Shadow *shadow_of(const Site *real)
 {

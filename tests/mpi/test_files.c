@@ -294,6 +294,26 @@ START_TEST(an_old_file_outlives_a_failed_write_and_passes_on_its_mode)
 }
 END_TEST
 
+START_TEST(a_file_is_replaced_in_a_deep_folder_and_beside_an_old_draft)
+{
+    Sample sample = sample_new(SAMPLE_UNIFORM, 20, 20, 3, 16);
+    splift_matrix *matrix;
+    g_autofree char *deep = g_strnfill(NAME_MAX, 'd'), *draft = g_strdup_printf("%s.%d.part", PATH, getpid());
+    ck_assert_ok(sample_distribute(&sample, MRD, &matrix));
+    ck_assert(g_mkdir_with_parents(deep, 0700) == 0 && chdir(deep) == 0);
+    ck_assert(world_rank || g_file_set_contents(draft, "", 0, NULL));
+    put("old", -1);
+    ck_assert_ok(splift_matrix_write(matrix, PATH));
+    assert_reads_as(&sample, MRD);
+    ck_assert(world_rank || (g_unlink(PATH) == 0 && g_unlink(draft) == 0));
+    ck_assert_int_eq(chdir(folder), 0);
+    MPI_Barrier(MPI_COMM_WORLD);
+    ck_assert(world_rank || g_rmdir(deep) == 0);
+    splift_matrix_free(matrix);
+    sample_free(&sample);
+}
+END_TEST
+
 START_TEST(vectors_are_read_and_written)
 {
     Sample sample = sample_new(SAMPLE_UNIFORM, 5, 4, 2, 14);
@@ -326,6 +346,7 @@ int main(void)
     tcase_add_test(tests, a_damaged_binary_file_gives_one_error);
     tcase_add_test(tests, so_does_a_damaged_or_foreign_archive);
     tcase_add_test(tests, an_old_file_outlives_a_failed_write_and_passes_on_its_mode);
+    tcase_add_test(tests, a_file_is_replaced_in_a_deep_folder_and_beside_an_old_draft);
     tcase_add_loop_test(tests, vectors_are_read_and_written, 0, 2);
     return run_on_ranks("files", tests);
 }

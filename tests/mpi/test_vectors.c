@@ -172,6 +172,31 @@ START_TEST(a_scatter_adds_rank_after_rank)
 }
 END_TEST
 
+/* Long messages are read from the sender's buffer after the call has returned. */
+START_TEST(gathers_of_two_arrays_may_be_begun_together)
+{
+    enum { COUNT = 5000 };
+    static int64_t indices[COUNT];
+    static double arrays[2][2 * COUNT];
+    splift_layout *layout;
+    splift_schedule *schedule;
+    for (int i = 0; i < COUNT; i++) {
+        indices[i] = (world_rank + 1) % world_size * COUNT + i;
+        arrays[1][i] = -(arrays[0][i] = world_rank * COUNT + i);
+    }
+    ck_assert_ok(splift_layout_new(MPI_COMM_WORLD, COUNT, &layout));
+    ck_assert_ok(splift_inspect(layout, COUNT, NULL, indices, &schedule));
+    ck_assert_ok(splift_gather_begin(schedule, arrays[0], sizeof(double)));
+    ck_assert_ok(splift_gather_begin(schedule, arrays[1], sizeof(double)));
+    splift_gather_end(schedule);
+    const int32_t *local = splift_schedule_loop(schedule).indices;
+    for (int i = 0; i < COUNT; i++)
+        ck_assert(arrays[0][local[i]] == indices[i] && arrays[1][local[i]] == -indices[i]);
+    splift_schedule_free(schedule);
+    splift_layout_free(layout);
+}
+END_TEST
+
 int main(void)
 {
     TCase *tests = tcase_create("vectors");
@@ -181,5 +206,6 @@ int main(void)
     tcase_add_loop_test(tests, the_first_extreme_is_found, 0, 2);
     tcase_add_loop_test(tests, a_schedule_fetches_each_foreign_element_once, 0, 2);
     tcase_add_loop_test(tests, a_scatter_adds_rank_after_rank, 0, 2);
+    tcase_add_test(tests, gathers_of_two_arrays_may_be_begun_together);
     return run_on_ranks("vectors", tests);
 }

@@ -181,10 +181,11 @@ static inline Nodes nodes_before(const splift_lu *lu, Nodes later, int top)
     return nodes;
 }
 
-/* lu.c. The first two are local: they set the message and return the status. */
+/* failure.c. The first two are local: they set the message and return the status. */
 splift_status fail_in_column(splift_status status, int column_of_a) PRIVATE(sparse_fail_in_column);
 splift_status fail_for_heap(void) PRIVATE(sparse_fail_for_heap);
 splift_status lu_first_failure(const splift_lu *lu, splift_status own) PRIVATE(sparse_first_failure);
+void forget_failure(void) PRIVATE(sparse_forget_failure);
 
 /* As `agree`, but a single rank makes no call of MPI. */
 static inline splift_status lu_agree(const splift_lu *lu, splift_status own)
@@ -229,6 +230,8 @@ splift_status refactor(splift_lu *lu, const double *values) PRIVATE(sparse_refac
 
 /* solve.c. Both vectors are whole, and may be one. */
 void solve_once(splift_lu *lu, bool is_transposed, const double *b, double *x) PRIVATE(sparse_solve_once);
+splift_status pack_solves(splift_lu *lu, bool is_transposed)
+    PRIVATE(sparse_pack_solves); /* for several ranks */
 void forget_solves(splift_lu *lu) PRIVATE(sparse_forget_solves);
 
 /* refine.c */

@@ -1,38 +1,10 @@
-/* The way in: checks the arguments, and takes a factorisation through its stages. */
+/* The way in: checks the arguments, and takes a factorisation or a solve through its stages. */
 #include "runtime/mpi/lu/factors.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 static const double LEFT_THRESHOLD = 0.001, RIGHT_THRESHOLD = 0.1, DENSE_FRACTION = 0.3;
-
-static _Thread_local int64_t failed_column = -1;
-
-int64_t splift_lu_failed_column(void)
-{
-    return failed_column;
-}
-
-splift_status fail_in_column(splift_status status, int column_of_a)
-{
-    static const char *const causes[] = {[SPLIFT_INVALID] = "a value is infinite, not a number, or overflows",
-                                         [SPLIFT_NO_MEMORY] = "a rank has run out of memory for the factors",
-                                         [SPLIFT_SINGULAR] = "the matrix is singular: there is no pivot",
-                                         [SPLIFT_SMALL_PIVOT] =
-                                             "the matrix must be factored anew: the old pivot is too small"};
-    failed_column = column_of_a;
-    return fail(status, "%s in column %d, counted from 0", causes[status], column_of_a);
-}
-
-splift_status fail_for_heap(void)
-{
-    return fail(SPLIFT_NO_MEMORY, "a rank has run out of memory");
-}
-
-splift_status lu_first_failure(const splift_lu *lu, splift_status own)
-{
-    return is_alone(lu) ? own : ranks_first_failure(&lu->ranks, own);
-}
 
 static splift_status settle_options(splift_lu_options *options)
 {
@@ -156,7 +128,7 @@ splift_status splift_lu_factor(const splift_matrix *matrix, const splift_lu_opti
                     .options = options ? *options : (splift_lu_options){0}};
     Heap scratch = {0};
     Columns whole;
-    failed_column = -1;
+    forget_failure();
     splift_status status = agree_on_options(&lu);
     if (!status && !(status = check_matrix(&lu, matrix)) &&
         !(status = gather_pattern(&lu, matrix, &scratch, &whole)))
@@ -196,7 +168,7 @@ splift_status splift_lu_factor_columns(int order, const int *starts, const int *
 {
     splift_lu lu = {ALONE, .spread = {.span = {0, order, 1}, .mesh_rows = 1, .mesh_columns = 1},
                     .options = options ? *options : (splift_lu_options){0}, .n = order};
-    failed_column = -1;
+    forget_failure();
     splift_status status = settle_options(&lu.options);
     if (!status && !(status = check_columns(order, starts, rows, values)))
         status = factor_whole(&lu, &(Columns){starts, rows}, values);
@@ -205,13 +177,61 @@ splift_status splift_lu_factor_columns(int order, const int *starts, const int *
 
 splift_status splift_lu_refactor(splift_lu *lu, const double *values)
 {
-    failed_column = -1;
+    forget_failure();
     values = gather_values(lu, values);
     splift_status status = weigh_rows_anew(lu, values);
     status = status ? status : refactor(lu, values);
     status = status ? status : prepare_refinement(lu, values);
     lu->has_factors = !status;
     return status;
+}
+
+static splift_status solve_whole(splift_lu *lu, bool is_transposed, const double *b, double *x)
+{
+    splift_status status = SPLIFT_OK;
+    if (lu->refinement.is_needed)
+        status = solve_and_refine(lu, is_transposed, b, x);
+    else
+        solve_once(lu, is_transposed, b, x);
+    for (int i = 0; i < lu->n; i++)
+        if (!isfinite(x[i]))
+            return fail(SPLIFT_INVALID,
+                        "element %d of x is not finite: either b is not, or the matrix is nearly singular",
+                        i);
+    return status;
+}
+
+static splift_status solve_across(splift_lu *lu, bool is_transposed, const double *b, double *x)
+{
+    splift_status status = pack_solves(lu, is_transposed);
+    if (status)
+        return status;
+    splift_span span = lu->spread.span;
+    double *whole = memset(lu->solution, 0, (size_t)lu->n * sizeof *whole);
+    for (int64_t i = 0; i < span.count; i++)
+        whole[span_index(span, i)] = b[i];
+    join_bits(lu, whole, lu->n);
+    status = solve_whole(lu, is_transposed, whole, whole);
+    for (int64_t i = 0; i < span.count; i++)
+        x[i] = whole[span_index(span, i)];
+    return status;
+}
+
+static splift_status solve(splift_lu *lu, bool is_transposed, const double *b, double *x)
+{
+    if (!lu->has_factors)
+        return fail(SPLIFT_INVALID, "there are no factors, as the last refactorisation failed");
+    return (is_alone(lu) ? solve_whole : solve_across)(lu, is_transposed, b, x);
+}
+
+splift_status splift_lu_solve(splift_lu *lu, const double *b, double *x)
+{
+    return solve(lu, false, b, x);
+}
+
+splift_status splift_lu_solve_transposed(splift_lu *lu, const double *b, double *x)
+{
+    return solve(lu, true, b, x);
 }
 
 splift_lu_summary splift_lu_summarise(const splift_lu *lu)

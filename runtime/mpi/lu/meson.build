@@ -2,6 +2,7 @@ mpi_sources += files(
   'column_store.c',
   'dynamic.c',
   'eliminate.c',
+  'failure.c',
   'heap.c',
   'input.c',
   'left.c',

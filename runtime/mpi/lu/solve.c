@@ -108,56 +108,14 @@ void solve_once(splift_lu *lu, bool is_transposed, const double *b, double *x)
     *best = *best > 0 ? MIN(*best, seconds) : seconds;
 }
 
-static splift_status solve_whole(splift_lu *lu, bool is_transposed, const double *b, double *x)
-{
-    splift_status status = SPLIFT_OK;
-    if (lu->refinement.is_needed)
-        status = solve_and_refine(lu, is_transposed, b, x);
-    else
-        solve_once(lu, is_transposed, b, x);
-    for (int i = 0; i < lu->n; i++)
-        if (!isfinite(x[i]))
-            return fail(SPLIFT_INVALID,
-                        "element %d of x is not finite: either b is not, or the matrix is nearly singular",
-                        i);
-    return status;
-}
-
-static splift_status solve_across(splift_lu *lu, bool is_transposed, const double *b, double *x)
+splift_status pack_solves(splift_lu *lu, bool is_transposed)
 {
     Solves *solves = &lu->solves[is_transposed];
-    if (!solves->packed) {
-        solves->packed = level_solve_new(lu, is_transposed);
-        splift_status status = lu_agree_on_memory(lu, solves->packed);
-        if (status) {
-            forget_solves(lu);
-            return status;
-        }
-    }
-    splift_span span = lu->spread.span;
-    double *whole = memset(lu->solution, 0, (size_t)lu->n * sizeof *whole);
-    for (int64_t i = 0; i < span.count; i++)
-        whole[span_index(span, i)] = b[i];
-    join_bits(lu, whole, lu->n);
-    splift_status status = solve_whole(lu, is_transposed, whole, whole);
-    for (int64_t i = 0; i < span.count; i++)
-        x[i] = whole[span_index(span, i)];
+    if (solves->packed)
+        return SPLIFT_OK;
+    solves->packed = level_solve_new(lu, is_transposed);
+    splift_status status = lu_agree_on_memory(lu, solves->packed);
+    if (status)
+        forget_solves(lu);
     return status;
-}
-
-static splift_status solve(splift_lu *lu, bool is_transposed, const double *b, double *x)
-{
-    if (!lu->has_factors)
-        return fail(SPLIFT_INVALID, "there are no factors, as the last refactorisation failed");
-    return (is_alone(lu) ? solve_whole : solve_across)(lu, is_transposed, b, x);
-}
-
-splift_status splift_lu_solve(splift_lu *lu, const double *b, double *x)
-{
-    return solve(lu, false, b, x);
-}
-
-splift_status splift_lu_solve_transposed(splift_lu *lu, const double *b, double *x)
-{
-    return solve(lu, true, b, x);
 }

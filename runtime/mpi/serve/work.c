@@ -12,6 +12,8 @@ enum { STRETCH = 128, ROWS_PER_THREAD = 16 << 10, MULTIPLICATIONS_PER_THREAD = 1
 /* Not a multiple of the caches' ways. */
 typedef char Local[(MAX_PANEL_ROWS + 5 * LANES) * sizeof(double)];
 
+_Static_assert((int)BATCH <= MAX_PANEL_ROWS, "a local holds the addends of a batch");
+
 typedef union {
     Local locals[MAX_VECTORS];
     char dense[DENSE_WORKSPACE];

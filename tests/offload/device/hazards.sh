@@ -5,3 +5,9 @@ build --offload hazards.c -frounding-math -pthread -DREAL=float
 prints_expected ./lifted
 ran_away device SPMV_COO
 ran_away device VMXF
+
+# The device would lose the flags that this one reads.
+build --offload endings.c -pthread
+./plain >expected
+prints_expected ./lifted
+has out 'overflow 1'

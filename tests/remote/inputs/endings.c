@@ -17,13 +17,35 @@ __attribute__((constructor)) static void greet(void)
     fflush(stdout);
 }
 
+static volatile sig_atomic_t is_warned;
+
+static void note_warning(int signal)
+{
+    is_warned = signal;
+}
+
+/* As a batch system warns a job. mpirun passes the signal on to every rank. */
+static void await_signal_of_parent(void)
+{
+    signal(SIGUSR1, note_warning);
+    kill(getppid(), SIGUSR1);
+    while (!is_warned)
+        usleep(1000);
+}
+
 static void end(const char *how, const char *self)
 {
     pthread_t thread;
     if (strcmp(how, "exit") == 0)
         exit(7);
     if (strcmp(how, "quick") == 0)
-        _exit(7);
+        quick_exit(0);
+    if (strcmp(how, "bare") == 0)
+        _exit(0);
+    if (strcmp(how, "closes") == 0)
+        closefrom(STDERR_FILENO + 1);
+    if (strcmp(how, "warned") == 0)
+        await_signal_of_parent();
     if (strcmp(how, "crash") == 0)
         raise(SIGSEGV);
     if (strcmp(how, "killed") == 0)

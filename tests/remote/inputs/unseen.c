@@ -2,8 +2,12 @@
 #define _GNU_SOURCE
 #include "solver.h"
 
+#include <printf.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -130,6 +134,98 @@ static void calls_back(void)
     STEPS { iterate(); fprintf(stream, "%d", step); fflush(stream); }
 }
 
+__attribute__((noinline)) static Real beyond_limit(void)
+{
+    Real local[1 << 20];
+    blend(n, local, 3, x, y);
+    Real sum = dot(local, x);
+    return sum + local[n - 1];
+}
+
+/* The test starts it with less. */
+static void grows_stack(void)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_STACK, &limit);
+    limit.rlim_cur = 16 << 20;
+    setrlimit(RLIMIT_STACK, &limit);
+    STEPS { iterate(); seen += beyond_limit(); }
+}
+
+/* The indices skip a page that cannot be read. */
+static void skips_hole(void)
+{
+    enum { PAGE = 4096, EACH = PAGE / sizeof(Real) };
+    Real *apart = mmap(NULL, 3 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    int *other = malloc((size_t)first[n] * sizeof *other);
+    for (int i = 0; i < 3 * EACH; i++)
+        apart[i] = i;
+    mprotect(apart + EACH, PAGE, PROT_NONE);
+    for (int k = 0; k < first[n]; k++)
+        other[k] = col[k] % EACH + k % 2 * 2 * EACH;
+    STEPS { iterate(); for (int i = 0; i < n; i++) z[i] = apart[other[i]] - x[other[2 * i]]; }
+    STEPS { iterate(); for (int k = 0; k < n; k++) apart[other[k]] += val[k] * x[col[k]]; }
+    seen += apart[0] + apart[3 * EACH - 1];
+}
+
+/* A thread that does not block the signal would die of it. */
+static void awaits_signal(void)
+{
+    sigset_t set;
+    int signal = 0;
+    sigemptyset(&set);
+    sigaddset(&set, SIGUSR1);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    kill(getpid(), SIGUSR1);
+    STEPS { iterate(); }
+    sigwait(&set, &signal);
+    seen += signal;
+    for (signal = 1; signal < 32; signal++) {
+        struct sigaction action;
+        sigaction(signal, NULL, &action);
+        seen += action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
+    }
+}
+
+/* That these are linked is enough to bring vectors home. */
+#ifdef CONVERTS
+static int convert(FILE *stream, const struct printf_info *info, const void *const *arguments)
+{
+    return fprintf(stream, "%a", x[n - *(const int *)arguments[0] - 1] + info->width);
+}
+
+static int describe(const struct printf_info *info, size_t count, int *types, int *sizes)
+{
+    if (count)
+        *types = PA_INT;
+    return 1;
+}
+
+static void runs_in_print(void)
+{
+    register_printf_specifier('i', convert, describe);
+    STEPS { iterate(); printf("%i\n", step); }
+}
+#elif defined CANCELS
+static void clean_up(void *unused)
+{
+    printf("%a\n", x[n - 1]);
+    exit(unused != NULL);
+}
+
+static void prints(void) { STEPS { iterate(); printf("%d", step); fflush(stdout); } }
+
+static void runs_in_print(void)
+{
+    pthread_cleanup_push(clean_up, NULL);
+    pthread_cancel(pthread_self());
+    prints();
+    pthread_cleanup_pop(0);
+}
+#else
+static void runs_in_print(void) { abort(); }
+#endif
+
 __attribute__((constructor(101))) static void read_input(void)
 {
     printf("input %d\n", getchar());
@@ -142,7 +238,8 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } cases[] = {{"frames", frames}, {"outgrows", outgrows}, {"spellings", spellings},
-                 {"traps", traps},   {"pipe", breaks_pipe},  {"cookie", calls_back}};
+                 {"traps", traps},   {"pipe", breaks_pipe},  {"cookie", calls_back},
+                 {"stack", grows_stack}, {"hole", skips_hole}, {"signal", awaits_signal}, {"print", runs_in_print}};
     set_up();
     for (int word = 1; word < argc; word++) {
         for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)

@@ -4,8 +4,6 @@
 
 #include <pthread.h>
 
-const Places *places;
-
 static _Thread_local struct {
     bool is_served, is_visiting, holds, has_settled;
     bool has_sought_callbacks; /* since the hold last paused */
@@ -128,6 +126,12 @@ static bool may_stay_away(void)
     return !thread.has_callbacks;
 }
 
+/* The program may have raised its limit. */
+static Range stack_in_use(void)
+{
+    return (Range){MIN(stack.begin, (long)__builtin_frame_address(0)), stack.end};
+}
+
 static bool run(Call *call, Slot *slots)
 {
     const Formula *formula = thread.code == call->code ? thread.formula : NULL;
@@ -147,7 +151,7 @@ static bool run(Call *call, Slot *slots)
     bool is_done = run_away(call, formula, slots, hold);
     thread.has_settled &= !call->code->AT(survey);
     if (hold != HOLD_NONE && may_stay_away())
-        residency_fetch(stack, true);
+        residency_fetch(stack_in_use(), true);
     else
         residency_settle();
     end_visit(&visit);
@@ -194,7 +198,7 @@ void __splift_start(const void *(*open)(void))
     static Backend remote = {NULL, run, multiply, __splift_settle};
     UserState user = user_state();
     runtime_start();
-    if (!places && (places = open_noting_handlers(open))) {
+    if (!places && places_open(open)) {
         find_stack();
         pthread_atfork(NULL, NULL, leave_in_child);
         remote.name = places->name;
