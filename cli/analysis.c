@@ -55,6 +55,7 @@ static PlanOptions plan_options(const Options *options, char *const *flags)
     return (PlanOptions){
         .reassociate = options->reassociate || is_free,
         .never_fuses = g_strcmp0(contraction, "-ffp-contract=off") == 0,
+        .folds_little = is_flag_on(flags, "-Og", "-O*"),
         .is_unsparing = options->only != NULL,
         .has_openmp =
             is_flag_on(flags, "-fopenmp -fopenmp=*", "-fno-openmp") || last_flag(flags, "-fopenmp-simd"),

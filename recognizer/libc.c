@@ -3,14 +3,14 @@
 #include <glib.h>
 #include <string.h>
 
-static const char *const exact_math[] = {"fabs",  "abs",      "labs",  "llabs",    "sqrt", "floor",
-                                         "ceil",  "trunc",    "round", "copysign", "conj", "creal",
-                                         "cimag", "huge_val", "inf",   NULL};
+static const char *const exact_math[] = {
+    "fabs",     "abs",  "labs",  "llabs", "sqrt",     "floor",      "ceil", "trunc", "round",
+    "copysign", "conj", "creal", "cimag", "huge_val", "inf",        "fmax", "fmin",  "fmod",
+    "ldexp",    "rint", "fma",   "isnan", "isfinite", "isinf_sign", NULL};
 
-static const char *const other_math[] = {
-    "fmax", "fmin", "exp",  "exp2", "expm1", "log",   "log2", "log10", "log1p",    "pow",        "sin",
-    "cos",  "tan",  "asin", "acos", "atan",  "atan2", "sinh", "cosh",  "tanh",     "hypot",      "cbrt",
-    "fmod", "erf",  "erfc", "cabs", "ldexp", "rint",  "fma",  "isnan", "isfinite", "isinf_sign", NULL};
+static const char *const other_math[] = {"exp",  "exp2", "expm1", "log",  "log2", "log10", "log1p", "pow",
+                                         "sin",  "cos",  "tan",   "asin", "acos", "atan",  "atan2", "sinh",
+                                         "cosh", "tanh", "hypot", "cbrt", "erf",  "erfc",  "cabs",  NULL};
 
 const char *libc_math_family(const char *name)
 {

@@ -47,11 +47,22 @@ static void write_captures(Writer *writer, bool of_results)
         put(writer, "_Pragma(\"GCC diagnostic pop\") ");
 }
 
+/* The compiler knows the value of `@r`, which is zero, only if it optimises. */
+static void write_folding_tests(Writer *writer)
+{
+    if (writer->kernel->folds_literals)
+        put(writer, "__builtin_constant_p(@r) && ");
+    FOR_ITEMS (Expr, argument, writer->kernel->foldables)
+        put(writer, "!__builtin_constant_p(%s) && ",
+            text_of(writer, before_first_clause(writer->kernel, argument)));
+}
+
 static Wrap *wrap_loop(Arena *arena, const Plan *plan, int site, bool is_held)
 {
     Kernel *kernel = plan->kernel;
     g_autoptr(GString) before = g_string_new(""), after = g_string_new("");
     Writer writer = {before, kernel, site, 0, IN_USER_CODE, .fetches = is_held};
+    write_folding_tests(&writer);
     put(&writer, "%s >= __atomic_load_n(&@site_%d.@least, 0) && %s) { ",
         text_of(&writer, before_first_clause(kernel, kernel->trips)), site,
         text_of(&writer, before_first_clause(

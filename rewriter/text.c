@@ -65,7 +65,8 @@ static void write_expr(Writer *writer, const Expr *expr);
 /* Only a loop whose arrays have been tested may leave the compiler its assumptions about types. */
 static void write_load(Writer *writer, Type type, const Expr *address)
 {
-    put(writer, "(*(@%s%s *)", writer->naming == IN_LOCALS ? "" : "any_", type_name(type));
+    put(writer, "(*(@%s%s *)", writer->naming == IN_LOCALS && !writer->kernel->may_pun ? "" : "any_",
+        type_name(type));
     put(writer, writer->fetches ? "(void *)@current((@i64)" : "(void *)");
     write_expr(writer, address);
     if (writer->fetches)

@@ -314,6 +314,17 @@ static int store_count(const Kernel *kernel)
     return count;
 }
 
+/* The tests let two accesses meet within an iteration if they move in step, or anywhere within a group. */
+static bool may_pun(const Access *write, const Access *other)
+{
+    unsigned either = write->flags | other->flags;
+    bool may_meet =
+        (write->group >= 0 && write->group == other->group) ||
+        (write->flags & other->flags & __splift_affine && !(either & (__splift_strict | __splift_cell)) &&
+         type_size(write->type) == type_size(other->type));
+    return write->flags & __splift_writes && write->type != other->type && may_meet;
+}
+
 bool derive_obligations(Kernel *kernel, const Operand *matrix)
 {
     spread_dependence(kernel);
@@ -338,6 +349,9 @@ bool derive_obligations(Kernel *kernel, const Operand *matrix)
         ((Access *)kernel->accesses->pdata[i])->number = (int)i;
     if (kernel->is_surveyed)
         find_leaders(kernel);
+    FOR_ITEMS (const Access, write, kernel->accesses)
+        FOR_ITEMS (const Access, other, kernel->accesses)
+            kernel->may_pun |= may_pun(write, other);
     kernel->sieve = find_sieve(kernel);
     return !kernel->refusal;
 }

@@ -108,7 +108,10 @@ struct Kernel {
     Expr *counter_step; /* closed, u64 */
     int order, traits, weight, group_count, slot_count, sum_count, term_count, late_count;
     bool is_surveyed, is_traced, may_fuse;
-    bool is_announced; /* a proof relies on the runtime hearing of its writes */
+    GPtrArray *foldables; /* closed arguments of libm, which the compiler must not know */
+    bool folds_literals;  /* generated code does, so the user's must be optimised too */
+    bool may_pun;         /* a byte may be written as one type and reached as another */
+    bool is_announced;    /* a proof relies on the runtime hearing of its writes */
     Slice survey, trace, list, start, finish;
     int product;
     Type real;
@@ -143,6 +146,9 @@ Access *access_of(const Kernel *kernel, const Stmt *stmt, const Expr *load);
 
 /* fields.c */
 void find_fields(Kernel *kernel);
+
+/* folding.c */
+bool find_foldables(Kernel *kernel, const PlanOptions *options);
 
 /* scalars.c */
 Scalar *scalar_of(Kernel *kernel, Var *var);

@@ -17,6 +17,7 @@ speculate_sources = files(
   'ends.c',
   'entries.c',
   'fields.c',
+  'folding.c',
   'flow.c',
   'holding.c',
   'place.c',

@@ -127,6 +127,7 @@ static bool analyse(Kernel *kernel, const Plan *plan, const PlanOptions *options
     kernel->traits |= options->reassociate ? __splift_reassociates : 0;
     return allows_pragmas(kernel, kernel->loop->span, options) &&
            can_hold_callees(kernel, plan->callees, options) && is_worthwhile(kernel, options) &&
+           find_foldables(kernel, options) &&
            (kernel->dense || (classify_scalars(kernel) && derive_obligations(kernel, matrix) &&
                               (options->is_unsparing || may_repay(kernel, plan->idiom))));
 }

@@ -6,6 +6,7 @@
 typedef struct {
     bool reassociate;  /* sums may be added in another order */
     bool never_fuses;  /* the user's flags rule out fused multiply-adds */
+    bool folds_little; /* -Og */
     bool is_unsparing; /* loops that could hardly repay their compilation are replaced too */
     bool has_openmp;   /* OpenMP pragmas are live */
     bool has_backend;  /* loops may run on ranks or on a device */

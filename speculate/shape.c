@@ -355,9 +355,10 @@ static bool has_plain_first_clause(Kernel *kernel)
 
 Kernel *kernel_new(Arena *arena, const Function *function, const Stmt *loop)
 {
-    Kernel *kernel = NEW(arena, Kernel, arena, function, .statements = arena_list(arena),
-                         .accesses = arena_list(arena), .scalars = arena_list(arena),
-                         .iteration = NEW(arena, Var, .name = "%iteration", .type = TYPE_I64));
+    Kernel *kernel =
+        NEW(arena, Kernel, arena, function, .statements = arena_list(arena), .accesses = arena_list(arena),
+            .scalars = arena_list(arena), .foldables = arena_list(arena),
+            .iteration = NEW(arena, Var, .name = "%iteration", .type = TYPE_I64));
     GHashTable **tables[] = {&kernel->facts,   &kernel->scalar_of,     &kernel->address_of,
                              &kernel->varying, &kernel->use_of_closed, &kernel->next};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
