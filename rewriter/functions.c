@@ -3,6 +3,12 @@
 
 #include <string.h>
 
+/* For functions that run once a call, once a matrix, or only without AVX2. The passes that are left out cost
+   time in gcc, and gain them nothing. */
+#define THRIFTY                                                                                              \
+    "O1,no-thread-jumps,no-tree-pta,no-ipa-modref,no-ipa-pure-const,no-dse,no-tree-dse,"                     \
+    "no-tree-reassoc,no-shrink-wrap,no-cprop-registers"
+
 const char *variant_name(Variant variant)
 {
     static const char *const names[] = {"serial", "range", "filtered", "survey",
@@ -102,7 +108,7 @@ static void write_counted_iterations(Writer *writer)
 
 static void write_serial(Writer *writer)
 {
-    open_function(writer, "serial", writer->kernel->traits & __splift_may_race ? "O2" : "O1", "");
+    open_function(writer, "serial", writer->kernel->traits & __splift_may_race ? "O2" : THRIFTY, "");
     line(writer, "@i64 @hi = @j->@hi;");
     declare_locals(writer, false);
     writer->naming = IN_MEMORY;
@@ -136,7 +142,7 @@ static void write_enter(Writer *writer)
     Kernel *kernel = writer->kernel;
     const char *goes_on = text_in(writer, IN_SLOTS, kernel->goes_on),
                *counter = text_in(writer, IN_SLOTS, kernel->counter);
-    open_function(writer, "enter", "O1", "");
+    open_function(writer, "enter", THRIFTY, "");
     line(writer, "@i64 @n; @u64 @a;");
     declare_locals(writer, false);
     line(writer, "@t = 0;");
@@ -162,7 +168,7 @@ static const char *induction_text(const Writer *writer, const Scalar *scalar)
 
 static void write_leave(Writer *writer)
 {
-    open_function(writer, "leave", "O1", "");
+    open_function(writer, "leave", THRIFTY, "");
     FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars) {
         if (scalar->role == SCALAR_INDUCTION)
             line(writer, "%s", slot_write(writer, "@s", scalar, induction_text(writer, scalar)));
@@ -177,7 +183,7 @@ static void write_leave(Writer *writer)
 
 static void write_addresses(Writer *writer)
 {
-    open_function(writer, "probe", "O1", "");
+    open_function(writer, "probe", THRIFTY, "");
     FOR_ITEMS (const Access, access, writer->kernel->accesses)
         if (access->flags & __splift_affine)
             line(writer, "@j->@sources[%d] = (@i64)%s;", access->number,
@@ -185,7 +191,7 @@ static void write_addresses(Writer *writer)
     line(writer, "}");
     if (!writer->kernel->is_surveyed)
         return;
-    open_function(writer, "base", "O1", "");
+    open_function(writer, "base", THRIFTY, "");
     FOR_ITEMS (const Access, access, writer->kernel->accesses)
         if (access->flags & __splift_surveyed && access->base)
             line(writer, "if (@t == %d) @j->@result = (@i64)%s;", access->number,
@@ -330,6 +336,15 @@ static void report_results(Writer *writer, Variant variant)
             report_span(writer, access);
 }
 
+static const char *level_of(const Kernel *kernel, Variant variant, bool is_wide)
+{
+    if (is_wide)
+        return variant == BODY_RANGE && store_to_unroll(kernel) ? "O3,no-tree-loop-vectorize" : "O3";
+    if (variant == BODY_SURVEY || variant == BODY_TRACE || variant == BODY_LIST)
+        return THRIFTY;
+    return has_wide_version(kernel, variant) ? THRIFTY : "O2";
+}
+
 static void write_variant(Writer *writer, Variant variant, const char *suffix, const char *target)
 {
     Kernel *kernel = writer->kernel;
@@ -337,11 +352,7 @@ static void write_variant(Writer *writer, Variant variant, const char *suffix, c
     const Access *sum = sum_in_memory(kernel, variant);
     const Stmt *unrolled = *target && variant == BODY_RANGE ? store_to_unroll(kernel) : NULL;
     open_function(writer, arena_printf(arena, "%s%s", variant_name(variant), suffix),
-                  unrolled                            ? "O3,no-tree-loop-vectorize"
-                  : *target                           ? "O3"
-                  : has_wide_version(kernel, variant) ? "O1"
-                                                      : "O2",
-                  target);
+                  level_of(kernel, variant, *target), target);
     declare_job(writer, variant);
     if (sum)
         line(writer, "@ptr @sum0 = %s; @i64 @stride = %s - @sum0;",
