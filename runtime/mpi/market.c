@@ -136,7 +136,10 @@ static splift_status parse_banner(Parser *parser, Line line)
     static const char *const fields[] = {"pattern", "real", "double", "integer", "unsigned-integer", NULL};
     static const char *const symmetries[] = {"general", "symmetric", "skew-symmetric", "hermitian", NULL};
     Words banner;
-    if (split(parser, line, &banner) || !banner.count || find_word(banner.words[0], banners) < 0)
+    splift_status status = split(parser, line, &banner);
+    if (status && memmem(line.text, (size_t)line.length, banners[1], strlen(banners[1])))
+        return status;
+    if (status || !banner.count || find_word(banner.words[0], banners) < 0)
         return MALFORMED(parser, "this is no Matrix Market file, which starts with %%%%MatrixMarket");
     if (banner.count != 5 || strcasecmp(banner.words[1], "matrix") != 0)
         return MALFORMED(parser, "expected \"%%%%MatrixMarket matrix FORMAT FIELD SYMMETRY\"");

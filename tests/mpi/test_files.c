@@ -117,6 +117,7 @@ END_TEST
 static const char *const refused[][2] = {
     {"", ": it is empty"},
     {"3 3 1\n1 1 1\n", ":1: this is no Matrix Market file"},
+    {BANNER "array\xc2\xa0real general\n1 1\n1\n", ":1: the byte 0xc2 has no place"},
     {"\x1f\x8b\x08", "its gzip stream is truncated"},
     {"BZh9", "compressed with bzip2"},
     {"\xff\xfe%", "UTF-16"},
