@@ -3,15 +3,45 @@
 
 #include "runtime/dense/tiles.h"
 
-enum { LINES_AT_ONCE = 4, LONGEST_LINE = 4096 };
+enum { LINES_AT_ONCE = 4, LONGEST_LINE = 4096, FETCHED_AHEAD = 256 / REAL_SIZE };
 
-/* One sum in each lane. */
+/* Adds the columns of a square from `skipped` on. */
+INLINE Vector add_square(Vector sum, const Real *x, const Real *const *from, long at, long skipped,
+                         Arithmetic arithmetic)
+{
+    Vector square[SPAN];
+    read_square(square, from, at);
+    UNROLLED
+    for (int row = 0; row < SPAN; row++)
+        if (row >= skipped)
+            sum = accumulate(sum, x[at + row], square[row], arithmetic);
+    return sum;
+}
+
+/* One sum in each lane. The processor does not fetch far enough ahead in so many lines at once. */
+INLINE Vector add_across(Vector sum, const Real *x, const Real *const *from, long depth,
+                         Arithmetic arithmetic)
+{
+    long at = 0;
+    for (; at + SPAN <= depth; at += SPAN) {
+        UNROLLED
+        for (int lane = 0; lane < SPAN; lane++)
+            __builtin_prefetch(from[lane] + at + FETCHED_AHEAD);
+        sum = add_square(sum, x, from, at, 0, arithmetic);
+    }
+    if (at > 0 && at < depth)
+        return add_square(sum, x, from, depth - SPAN, at + SPAN - depth, arithmetic);
+    for (; at < depth; at++)
+        sum = accumulate(sum, x[at], vector_across(from, at), arithmetic);
+    return sum;
+}
+
 INLINE void add_dot_products(const Multiplication *product, Range k, const Real *x, Workspace *space,
                              Arithmetic arithmetic)
 {
     Real *y = (Real *)product->rows[0];
     for (long j = product->j.begin; j < product->j.end; j += SPAN) {
-        long count = MIN(SPAN, product->j.end - j), at = 0;
+        long count = MIN(SPAN, product->j.end - j);
         const Real *from[SPAN];
         Real sums[SPAN];
         for (long lane = 0; lane < SPAN; lane++) { /* spare lanes repeat the first */
@@ -20,16 +50,7 @@ INLINE void add_dot_products(const Multiplication *product, Range k, const Real 
                              ? read_line(&product->right, j + lane, k, space->right + lane * LONGEST_LINE)
                              : from[0];
         }
-        Vector sum = *vector_at(sums), square[SPAN];
-        for (; at + SPAN <= k.end - k.begin; at += SPAN) {
-            square_across(square, from, at);
-            UNROLLED
-            for (int row = 0; row < SPAN; row++)
-                sum = accumulate(sum, x[at + row], square[row], arithmetic);
-        }
-        for (; at < k.end - k.begin; at++)
-            sum = accumulate(sum, x[at], vector_across(from, at), arithmetic);
-        *vector_at(sums) = sum;
+        *vector_at(sums) = add_across(*vector_at(sums), x, from, k.end - k.begin, arithmetic);
         memcpy(y + j, sums, (size_t)count * sizeof(Real));
     }
 }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "runtime/dense/kernels.h"
-#include "runtime/simd/vector.h"
+#include "runtime/dense/square.h"
 
 static void transpose(char *const *to, long to_first, char *const *from, long from_first, long height,
                       long width)
@@ -14,7 +14,7 @@ static void transpose(char *const *to, long to_first, char *const *from, long fr
     for (long i = 0; i < whole_height; i += SPAN) {
         for (long j = 0; j < whole_width; j += SPAN) {
             Vector square[SPAN];
-            square_across(square, (const Real *const *)from + i, from_first + j);
+            read_square(square, (const Real *const *)from + i, from_first + j);
             UNROLLED
             for (int row = 0; row < SPAN; row++)
                 *vector_at((Real *)to[j + row] + to_first + i) = square[row];

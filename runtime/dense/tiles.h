@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runtime/dense/kernels.h"
-#include "runtime/simd/vector.h"
+#include "runtime/dense/square.h"
 
 enum {
     TILE_ROWS = REGISTER_SIZE == 64 ? 8 : 4,
@@ -203,7 +203,7 @@ static void pack_along(const Factor *factor, Range j, Range k, Workspace *space)
         read_lines(factor, (Range){j.begin + at, j.end}, k, space, from);
         long x = 0;
         for (Vector square[SPAN]; x + SPAN <= depth; x += SPAN) {
-            square_across(square, from, x);
+            read_square(square, from, x);
             UNROLLED
             for (long row = 0; row < SPAN; row++)
                 *vector_at(to + (x + row) * TILE_WIDTH) = square[row];
