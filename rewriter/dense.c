@@ -25,13 +25,18 @@ static const char *formula(const Writer *writer, Expr *expr)
     return text_of(writer, expr_map(writer->kernel->arena, expr, name_variable, writer->kernel->dense));
 }
 
-static void open_dense(Writer *writer, const char *name, const char *level)
+static void declare_dense(Writer *writer)
 {
     const char *real = type_name(writer->kernel->dense->real);
-    open_function(writer, name, level, "");
     line(writer, "@i64 @at_i = 0, @at_j = 0, @at_k = 0, @end, @hi = @j->@hi, *@bounds = @j->@sources;");
     line(writer, "@%s @at_sum, *@values = (@%s *)@j->@values;", real, real);
     declare_locals(writer, false);
+}
+
+static void open_dense(Writer *writer, const char *name, const char *level)
+{
+    open_function(writer, name, level, "");
+    declare_dense(writer);
 }
 
 /* An inner loop's bounds are read only once the outer loops are known to run. */
@@ -265,13 +270,27 @@ static void write_loop(Writer *writer, const Step *loop, bool is_whole)
     line(writer, "}");
 }
 
+/* Its iterations from `from` to `to`. They share nothing, and so may run in SIMD lanes. */
+static void write_strip(Writer *writer, const Step *loop)
+{
+    const char *counter = formula(writer, loop->target);
+    line(writer, "#pragma GCC ivdep");
+    line(writer, "for (%s = @from; %s < (@%s)@to; %s++) {", counter, counter, type_name(loop->target->type),
+         counter);
+    write_steps(writer, loop->body, true);
+    line(writer, "}");
+}
+
 static void write_steps(Writer *writer, const Step *list, bool is_whole)
 {
+    const Dense *dense = writer->kernel->dense;
     FOR_STEPS(step, (Step *)list)
     {
         if (!step->is_needed && !is_whole)
             continue;
-        if (step->kind == ST_LOOP) {
+        if (is_whole && step == dense->split && dense->options & __splift_in_strips) {
+            write_strip(writer, step);
+        } else if (step->kind == ST_LOOP) {
             write_loop(writer, step, is_whole);
         } else if (step->kind == ST_ASSIGN) {
             line(writer, "%s = %s;", formula(writer, step->target), formula(writer, step->value));
@@ -305,6 +324,30 @@ static void write_clusters(Writer *writer, const Dense *dense)
     line(writer, "}");
 }
 
+static void write_share_of_strips(Writer *writer, const Dense *dense)
+{
+    enum { UNIT = 16 };
+    const Interval *range = &dense->range[step_depth(dense->split)];
+    declare_dense(writer);
+    line(writer, "@i64 @begin = %s, @length = %s - @begin;", formula(writer, range->begin),
+         formula(writer, range->end));
+    line(writer, "@i64 @from = @begin + (@length * @t / @hi & -%d);", UNIT);
+    line(writer, "@i64 @to = @begin + (@t + 1 < @hi ? @length * (@t + 1) / @hi & -%d : @length);", UNIT);
+}
+
+static void write_strips(Writer *writer, const Dense *dense)
+{
+    for (int is_wide = 1; is_wide >= 0; is_wide--) {
+        open_function(writer, is_wide ? "clusters_avx2" : "clusters", is_wide ? "O3" : "O2",
+                      is_wide ? ", __target__(\"avx2\")" : "");
+        write_share_of_strips(writer, dense);
+        if (!is_wide)
+            line(writer, "if (@j->@flag) { @clusters_avx2_%d(@s, @j); return; }", writer->site);
+        write_steps(writer, dense->model->first, true);
+        line(writer, "}");
+    }
+}
+
 static void write_product(Writer *writer, const Dense *dense)
 {
     write_columns(writer, dense);
@@ -331,7 +374,7 @@ void write_dense(Writer *writer)
     if (is_product)
         write_product(writer, dense);
     if (dense->split)
-        write_clusters(writer, dense);
+        (dense->options & __splift_in_strips ? write_strips : write_clusters)(writer, dense);
     const struct {
         const char *name;
         bool exists;

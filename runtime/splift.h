@@ -168,7 +168,8 @@ enum {
     __splift_negates = 4096,     /* it stores the multipliers negated */
     __splift_skips_zeros = 8192, /* so that the kernel serves only where there are none */
     __splift_in_clusters = 1 << 15,
-    __splift_may_leave = 16384 /* the user's loop has other exits, which `serial` lacks */
+    __splift_in_strips = 1 << 16, /* each share is a piece of the innermost loop */
+    __splift_may_leave = 16384    /* the user's loop has other exits, which `serial` lacks */
 };
 
 /* Lines of memory. Those of different classes must not meet, nor any two of the result. */
@@ -188,7 +189,7 @@ typedef struct {
     __splift_function *__splift_columns; /* where j begins and ends in the rows from `lo` to `hi` */
     __splift_function *__splift_left, *__splift_right; /* fill `values`, or point it to the line */
     __splift_function *__splift_start, *__splift_finish;
-    __splift_function *__splift_clusters; /* runs share `lo` of `hi` */
+    __splift_function *__splift_clusters; /* runs share `lo` of `hi`; `flag` allows AVX2 */
 } __splift_dense;
 
 /* A sweep starts each row's sum from its first link's operand, adds the entries, applies the other links and

@@ -179,21 +179,24 @@ static bool add_box(const Clusters *clusters, Dense *dense, const Reference *fir
     return true;
 }
 
-static bool is_moving_pointer(const Expr *expr, void *assigned)
+static bool can_locate_all(Dense *dense)
 {
-    return expr->kind == EX_LOAD && expr->type == TYPE_PTR && expr_uses_any(expr, assigned);
+    FOR_ITEMS (const Step, step, dense->model->steps) {
+        Expr *parts[] = {step->value,
+                         step->bounds ? least_of(dense->model->arena, step->bounds) : step->target};
+        for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+            if (parts[i] && (!step->parent || step->parent->kind == ST_LOOP))
+                g_ptr_array_add(dense->certain, parts[i]);
+            if (!can_locate(dense, parts[i]))
+                return false;
+        }
+    }
+    return true;
 }
 
-static bool is_choice(const Expr *expr, G_GNUC_UNUSED void *context)
-{
-    return expr->kind == EX_SELECT && expr_has_kind(expr, EX_LOAD);
-}
-
-/* The test walks every row of a box, and so a table of rows must not be read under a condition. */
 static bool add_footprints(const Clusters *clusters, Dense *dense)
 {
     const Model *model = dense->model;
-    bool has_table = false, has_choice = false;
     for (int loop = 0; loop < INDEX_COUNT; loop++) {
         const Step *step = loop < clusters->depth ? clusters->loops[loop] : NULL;
         Interval *range = &dense->range[loop];
@@ -203,18 +206,22 @@ static bool add_footprints(const Clusters *clusters, Dense *dense)
         if (expr_uses_any(range->begin, model->assigned) || expr_uses_any(range->end, model->assigned))
             return false;
     }
-    FOR_ITEMS (const Step, step, model->steps) {
-        has_table |= expr_find(step->value, is_moving_pointer, model->assigned) ||
-                     expr_find(step->target, is_moving_pointer, model->assigned);
-        has_choice |= step->kind == ST_IF || expr_find(step->value, is_choice, NULL);
-    }
     for (guint i = 0; i < clusters->references->len; i++) {
         const Reference *reference = clusters->references->pdata[i];
         if (reference->array == (int)i && !add_box(clusters, dense, reference))
             return false;
     }
     add_fixed_inputs(dense);
-    return !has_table || !has_choice;
+    return can_locate_all(dense);
+}
+
+/* As in a sweep down the columns of an array. */
+static bool has_free_innermost_loop(const Clusters *clusters)
+{
+    for (int k = 0; k < clusters->dependences.rank; k++)
+        if (clusters->dependences.basis[k][clusters->depth - 1])
+            return false;
+    return true;
 }
 
 static bool plan_execution(const Survey *survey)
@@ -228,11 +235,16 @@ static bool plan_execution(const Survey *survey)
                       write->array ? write->array : "an array");
     }
     choose_owners(clusters, dense);
-    bool is_fine = dense->split == clusters->loops[clusters->depth - 1] || dense->owner_count < TURN;
-    if (!dense->split || (is_fine && survey->weight < HEAVY_WEIGHT))
-        return refuse(kernel, (Span){0}, "its clusters interleave too finely for so little work");
-    dense->real = TYPE_F64;
+    const Step *innermost = clusters->loops[clusters->depth - 1];
+    bool is_fine = dense->split == innermost || dense->owner_count < TURN;
     dense->options = __splift_in_clusters;
+    if (!dense->split || (is_fine && survey->weight < HEAVY_WEIGHT)) {
+        if (!has_free_innermost_loop(clusters))
+            return refuse(kernel, (Span){0}, "its clusters interleave too finely for so little work");
+        dense->split = innermost;
+        dense->options |= __splift_in_strips;
+    }
+    dense->real = TYPE_F64;
     dense->least_trips = clusters->depth == 1 ? LEAST_FLAT_TRIPS : LEAST_TRIPS;
     return (add_footprints(clusters, dense) && dense_complete(dense)) ||
            refuse(kernel, (Span){0}, "what it touches, or leaves in its variables, cannot be told ahead");

@@ -75,6 +75,45 @@ void add_fixed_inputs(Dense *dense)
     }
 }
 
+/* Leaves out the arms of choices. */
+static bool always_meets(const Expr *expr, ExprTest *test, const void *context)
+{
+    bool meets = expr && test(expr, (void *)context);
+    for (int i = 0; expr && !meets && i < (expr->kind == EX_SELECT ? 1 : MAX_OPERANDS); i++)
+        meets = always_meets(expr->arg[i], test, context);
+    return meets;
+}
+
+static bool is_same(const Expr *expr, void *other)
+{
+    return expr->kind == ((Expr *)other)->kind && same_value((Expr *)expr, other);
+}
+
+static bool may_fault(const Expr *expr, void *context)
+{
+    const Dense *dense = context;
+    if (expr->kind != EX_LOAD && !may_trap(expr, NULL))
+        return false;
+    FOR_ITEMS (const Scalar, scalar, dense->model->kernel->scalars)
+        if (expr->kind == EX_LOAD && expr->arg[0] == scalar->home)
+            return false;
+    FOR_ITEMS (const Expr, certain, dense->certain)
+        if (always_meets(certain, is_same, expr))
+            return false;
+    return true;
+}
+
+static bool has_risky_address(const Expr *expr, void *dense)
+{
+    return expr->kind == EX_LOAD && always_meets(expr->arg[0], may_fault, dense);
+}
+
+/* The test for overlap works out every address, also that of `w->v[i]` in `w ? w->v[i] : 1`. */
+bool can_locate(const Dense *dense, const Expr *expr)
+{
+    return !expr_find(expr, has_risky_address, (Dense *)dense);
+}
+
 static bool is_real_load(const Expr *expr, G_GNUC_UNUSED void *context)
 {
     return expr->kind == EX_LOAD && type_is_floating(expr->type);
@@ -165,8 +204,8 @@ Dense *dense_new(Kernel *kernel, const Stmt *loop)
         NEW(arena, Dense,
             .index = {new_variable(arena, "i", TYPE_I64), new_variable(arena, "j", TYPE_I64),
                       new_variable(arena, "k", TYPE_I64)},
-            .footprints = arena_list(arena), .conditions = arena_list(arena), .sizes = arena_list(arena),
-            .thresholds = arena_list(arena));
+            .footprints = arena_list(arena), .certain = arena_list(arena), .conditions = arena_list(arena),
+            .sizes = arena_list(arena), .thresholds = arena_list(arena));
     return !kernel->refusal && classify_scalars(kernel) && (dense->model = model_of(kernel, loop)) ? dense
                                                                                                    : NULL;
 }

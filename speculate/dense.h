@@ -28,6 +28,7 @@ struct Dense {
     Type real;
     Expr *cell;            /* the result's element (i, j) */
     GPtrArray *footprints; /* by class */
+    GPtrArray *certain;    /* Expr: the nest works them out, whatever its branches do */
     GPtrArray *conditions; /* of a product: they hold for every i and k */
 
     Expr *left, *right, *start, *finish; /* cell = finish(start + the sum of left * right) */
@@ -39,8 +40,9 @@ struct Dense {
     GPtrArray *sizes;      /* of an elimination: they are all equal */
     GPtrArray *thresholds; /* every pivot's magnitude is greater */
 
-    const Step *split; /* of a nest in clusters: the loop in which `owner` is known */
-    Expr *owner;       /* modulo `owner_count`, it is the same throughout a cluster */
+    const Step
+        *split;  /* of a nest in clusters: the loop in which `owner` is known, or that is cut into strips */
+    Expr *owner; /* modulo `owner_count`, it is the same throughout a cluster */
     int64_t owner_count;
 };
 
@@ -52,8 +54,9 @@ void describe_dense(Plan *plan);
 Expr *index_value(const Dense *dense, int index);
 Expr *with_indices(const Dense *dense, Expr *expr, Expr *i, Expr *j);
 void add_footprint(Dense *dense, Expr *place, int class);
-void add_inputs(Dense *dense, const Expr *expr); /* every load but that of the cell */
-void add_fixed_inputs(Dense *dense);             /* every load of the nest that does not move */
+void add_inputs(Dense *dense, const Expr *expr);       /* every load but that of the cell */
+void add_fixed_inputs(Dense *dense);                   /* every load of the nest that does not move */
+bool can_locate(const Dense *dense, const Expr *expr); /* its loads, from those of `certain` alone */
 
 bool match_product(Dense *dense);     /* dense_product.c */
 bool match_elimination(Dense *dense); /* dense_lu.c */

@@ -232,17 +232,6 @@ static bool follow_list(Matcher *matcher, Step *list)
     return true;
 }
 
-static bool has_inner_load(const Expr *expr, void *cell)
-{
-    return expr->kind == EX_LOAD && expr_has_kind(expr->arg[0], EX_LOAD) && !same_value((Expr *)expr, cell);
-}
-
-static bool is_lazy_indirection(const Expr *expr, void *cell)
-{
-    return expr->kind == EX_SELECT && type_is_floating(expr->type) &&
-           (expr_find(expr->arg[1], has_inner_load, cell) || expr_find(expr->arg[2], has_inner_load, cell));
-}
-
 static bool is_cell(const Expr *expr, void *cell)
 {
     return expr->kind == EX_LOAD && same_value((Expr *)expr, cell);
@@ -253,9 +242,9 @@ static bool add_formula(Matcher *matcher, const Expr *expr)
 {
     Dense *dense = matcher->dense;
     add_inputs(dense, expr);
+    g_ptr_array_add(dense->certain, (Expr *)expr);
     return !expr_uses_any(expr, dense->model->assigned) && !expr_uses(expr, matcher->partial) &&
-           (expr == dense->finish || !expr_uses(expr, dense->sum)) &&
-           !expr_find(expr, is_lazy_indirection, dense->cell);
+           (expr == dense->finish || !expr_uses(expr, dense->sum)) && can_locate(dense, expr);
 }
 
 static bool add_formulas(Matcher *matcher)
@@ -329,7 +318,7 @@ static void choose_options(const Matcher *matcher)
     if (!expr_uses(dense->range[INDEX_J].begin, dense->index[INDEX_I]) &&
         !expr_uses(dense->range[INDEX_J].end, dense->index[INDEX_I]))
         dense->outputs[INDEX_I] = matcher->point[INDEX_I];
-    dense->least_trips = dense->model->loop->stride == 1 ? LEAST_TRIPS : 1;
+    dense->least_trips = dense->model->loop->stride == 1 && matcher->point[INDEX_I] ? LEAST_TRIPS : 1;
 }
 
 /* Tiles of k start and finish each sum many times, which must then do nothing. */

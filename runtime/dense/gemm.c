@@ -5,13 +5,7 @@
 #include <string.h>
 
 /* In multiplications. A vector's product gains less, as it reads each element once. */
-enum {
-    LEAST_WORK = 4000,
-    LEAST_SIDE = 4,
-    LEAST_VECTOR_SIDE = 16,
-    WORK_PER_OPERATION = 24,
-    LEAST_MIRRORED = 64
-};
+enum { LEAST_WORK = 4000, LEAST_SIDE = 4, LEAST_LINE = 16, WORK_PER_OPERATION = 24, LEAST_MIRRORED = 64 };
 
 typedef struct {
     __splift_function *function;
@@ -82,14 +76,15 @@ static bool survey_rows(void)
            (!has_option(gemm.call, AT(mirrors) | AT(sets_diagonal)) || (is_square && (is_lower || is_upper)));
 }
 
+/* A few long vectors, as in a Krylov basis, are worth it as long as each line that is read is long. */
 static bool is_worthwhile(void)
 {
-    const Shape *shape = &gemm.shape;
-    bool is_vector = length_of(shape->i) == 1;
-    long side = MIN(length_of(shape->j), length_of(shape->k));
+    long rows = length_of(gemm.shape.i), columns = length_of(gemm.shape.j), terms = length_of(gemm.shape.k);
+    bool has_long_lines = has_option(gemm.call, AT(right_along_sum)) ? terms >= LEAST_LINE && columns > 1
+                                                                     : columns >= LEAST_LINE;
     return settings.policy != POLICY_AUTO ||
            (gemm.work >= LEAST_WORK &&
-            (is_vector ? side >= LEAST_VECTOR_SIDE : MIN(side, length_of(shape->i)) >= LEAST_SIDE));
+            (rows == 1 ? has_long_lines : MIN(rows, MIN(columns, terms)) >= LEAST_SIDE));
 }
 
 const char *gemm_test(Call *call, Shape shape)

@@ -8,6 +8,7 @@ enum {
     LONGEST_RANGE = 1 << 30,
     FIRST_CAPACITY = 256,
     MOST_SKIPPED_TRIPS = 64,
+    SMALL_CALLS_PER_FAST = 256,
     MAX_SIDE_RANGES = 64,
     LARGEST_KEPT_SCRATCH = 64 << 20
 };
@@ -196,7 +197,10 @@ const char *dense_test(Call *call)
     call->code->AT(dense)->AT(shape)(call->slots, &job);
     const char *why = job.AT(result) ? test_shape(call, shape)
                                      : "it is empty, or has a shape or flags that the kernel does not serve";
-    call->trips = why == NEST_TOO_SMALL && job.AT(work) < MOST_SKIPPED_TRIPS ? job.AT(work) : 0;
+    /* Such trips are skipped from now on. A routine that serves thin nests too must not be closed to them. */
+    const Statistics *counts = &call->site->statistics;
+    bool is_always_small = why == NEST_TOO_SMALL && counts->calls > SMALL_CALLS_PER_FAST * (counts->fast + 1);
+    call->trips = is_always_small && job.AT(work) < MOST_SKIPPED_TRIPS ? job.AT(work) : 0;
     return why;
 }
 

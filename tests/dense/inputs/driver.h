@@ -13,6 +13,12 @@ static int order[MOST];
 static long left_over;
 static unsigned long state = 1;
 
+/* Null, so that no address may be worked out from it ahead. */
+struct {
+    REAL *scales;
+    int *sizes;
+} *absent;
+
 static REAL draw(int kind)
 {
     static const REAL specials[] = {0, -0.0, INFINITY, NAN, 1e30F, 1e-30F};

@@ -280,6 +280,55 @@ static void counts_signs(int n)
     left_over = count;
 }
 
+static void optional_mask(int n)
+{
+    for (int k = 0; k < n; k++) /* miss */
+        if (!absent || absent->scales[k] != 0)
+            for (int j = 0; j < n; j++)
+                C[0][j] += B[0][k] * A[k][j];
+}
+
+static void optional_stride(int n)
+{
+    const REAL *x = A[0];
+    for (int i = 0; i < n; i++) /* miss */
+        for (int k = 0; k < n; k++)
+            C[0][i] += x[i * (absent ? absent->sizes[0] : n) + k] * B[0][k];
+}
+
+static void optional_bias(int n)
+{
+    int group = n / 1000;
+    for (int i = 0; i < n; i++) { /* miss */
+        REAL s = 0;
+        for (int k = 0; k < n; k++)
+            s += A[i][k] * B[0][k];
+        C[0][i] = group ? s + B[1][i / group] : s;
+    }
+}
+
+static void few_long_vectors(int n)
+{
+    const REAL *x = A[0], *w = B[0];
+    int length = n * n / 3, count = 2 + n % 2;
+    for (int j = 0; j < count; j++) { /* kernel */
+        REAL s = 0;
+        for (int i = 0; i < length; i++)
+            s += x[j * length + i] * w[i];
+        C[0][j] = s;
+    }
+}
+
+static void few_long_multiples(int n)
+{
+    const REAL *x = A[0];
+    REAL *y = C[0];
+    int length = n * n / 7, count = 1 + n % 7;
+    for (int j = 0; j < count; j++) /* kernel */
+        for (int i = 0; i < length; i++)
+            y[i] -= B[0][j] * x[j * length + i];
+}
+
 int main(void)
 {
     RUN(plain);
@@ -307,5 +356,10 @@ int main(void)
     RUN(vector_transposed);
     RUN(sum_outlives);
     RUN_BRIEFLY(counts_signs);
+    RUN_BRIEFLY(optional_mask);
+    RUN_BRIEFLY(optional_stride);
+    RUN_BRIEFLY(optional_bias);
+    RUN(few_long_vectors);
+    RUN(few_long_multiples);
     return 0;
 }
