@@ -34,11 +34,19 @@ static void guard_indices(const Body *body, const Use *use)
              "if (@a < @sources[%d]) @sources[%d] = @a; if (@a > @sources[%d]) @sources[%d] = @a;", k, k,
              k + 1, k + 1);
     FOR_ITEMS (const Access, store, body->kernel->accesses)
-        if (use->access->steers && store->is_guarded)
+        if (use->access->steers && store->is_guarded &&
+            !(is_table(store) && store->group == use->access->group))
             line(body->writer,
                  "if (@a + %d > @sources[%d] && @a - %d < @sources[%d]) { @j->@flag |= @hazard; return; }",
                  type_size(use->access->type), 2 * store->number, type_size(store->type),
                  2 * store->number + 1);
+}
+
+static void check_readable(const Body *body, int k)
+{
+    line(body->writer, "{ @extent *@known = (@extent *)@j->@values + %d;", k);
+    line(body->writer, "if ((@a < @known->@first || @a >= @known->@last) && !@is_readable(@known, @a))");
+    line(body->writer, "{ @j->@flag |= @hazard; return; } }");
 }
 
 static void survey_use(const Body *body, const Use *use)
@@ -46,6 +54,8 @@ static void survey_use(const Body *body, const Use *use)
     Writer *writer = body->writer;
     int k = use->access->number;
     line(writer, "@a = %s;", address_text(body, use));
+    if (body->kernel->zero_guard)
+        check_readable(body, k);
     if (use->access->flags & __splift_roams) {
         line(writer, "if (@lo%d <= @hi%d && (@a < @lo%d - 4096 || @a > @hi%d + 4096)) {", k, k, k, k);
         line(writer, "@j->@spans[%d].@first = @lo%d; @j->@spans[%d].@last = @hi%d;", k, k, k, k);
@@ -58,6 +68,7 @@ static void survey_use(const Body *body, const Use *use)
         body->kernel->traits & __splift_surveys_in_order)
         check_bounds_survive(body, use->access);
     guard_indices(body, use);
+    survey_workspace(writer, use);
     if (body->kernel->is_traced && g_hash_table_contains(body->kernel->trace.uses, use))
         line(writer, "@events++;");
 }
@@ -151,6 +162,8 @@ static void write_addends(const Body *body, const Stmt *stmt)
 static void write_assignment(const Body *body, const Stmt *stmt)
 {
     Writer *writer = body->writer;
+    if (write_taped(writer, body->variant, stmt))
+        return;
     if (body->variant != BODY_SERIAL && facts_of(body->kernel, stmt)->addends &&
         !scalar_of(body->kernel, stmt_assigned(stmt))->extreme) {
         write_addends(body, stmt);
@@ -205,6 +218,9 @@ static void write_loop(const Body *body, const Stmt *stmt)
     line(body->writer, "for (;;) {");
     if (body->variant == BODY_SURVEY)
         line(body->writer, "@work++;");
+    if (body->variant == BODY_SURVEY &&
+        body->kernel->zero_guard) /* a column that is never taken may have no end */
+        line(body->writer, "if (@work > 1L << 26) { @j->@flag |= @hazard; return; }");
     write_list(body, stmt->body);
     line(body->writer, "}");
 }
@@ -236,6 +252,7 @@ static void write_statement(const Body *body, const Stmt *stmt)
         write_list(body, stmt->other);
     if (body->slice && is_inspector(body->variant))
         note_statement(body, stmt);
+    body->writer->in_copy = works_in_copy(body->kernel, body->variant) ? stmt : NULL;
     if (stmt == body->kernel->exit) {
         if (body->variant == BODY_SERIAL && !body->writer->is_counted)
             line(body->writer, "if (%s) { @j->@result = 1; break; }", text_of(body->writer, stmt->value));
@@ -247,6 +264,7 @@ static void write_statement(const Body *body, const Stmt *stmt)
              : stmt->kind == ST_LOOP ? write_loop
                                      : write_assignment)(body, stmt);
     }
+    body->writer->in_copy = NULL;
 }
 
 static void write_list(const Body *body, const Stmt *list)

@@ -64,6 +64,11 @@ const char *scalar_type(const Scalar *scalar)
     return type_name(scalar->role == SCALAR_ADDRESS ? TYPE_PTR : scalar->var->type);
 }
 
+const char *term_type(const Scalar *sum)
+{
+    return type_is_floating(sum->var->type) ? scalar_type(sum) : "u64";
+}
+
 static const char *local(const Writer *writer, const Scalar *scalar)
 {
     return arena_printf(writer->kernel->arena, "@v%d", scalar->number);
@@ -72,6 +77,13 @@ static const char *local(const Writer *writer, const Scalar *scalar)
 static bool is_handed_on(const Scalar *scalar)
 {
     return scalar->role == SCALAR_RUNNING || scalar->role == SCALAR_SEARCHED;
+}
+
+/* Levels have no state: what runs from one iteration to the next is then on the tape. */
+static bool has_state(const Kernel *kernel, Variant variant)
+{
+    return variant != BODY_START && variant != BODY_FINISH &&
+           (variant != BODY_RANGE || kernel->order != __splift_ordered);
 }
 
 void declare_locals(Writer *writer, bool from_state)
@@ -199,7 +211,7 @@ static void write_addresses(Writer *writer)
     line(writer, "}");
 }
 
-static bool adds_terms(Variant variant)
+bool adds_terms(Variant variant)
 {
     return variant == BODY_RANGE || variant == BODY_FILTERED || variant == BODY_FINISH;
 }
@@ -243,11 +255,14 @@ static void declare_job(Writer *writer, Variant variant)
     line(writer, "const @i32 *@rows = @j->@rows;");
     line(writer, "@%s *@values = (@%s *)@j->@values;", real, real);
     line(writer, "@ptr @sum;");
-    declare_locals(writer, variant != BODY_START && variant != BODY_FINISH);
+    declare_locals(writer, has_state(kernel, variant));
+    open_aside(writer, variant);
     declare_accesses(writer, variant);
     FOR_ITEMS (const Scalar, scalar, kernel->scalars) {
-        const char *term = type_is_floating(scalar->var->type) ? scalar_type(scalar) : "u64";
-        if (scalar->role == SCALAR_SUM && adds_terms(variant))
+        const char *term = term_type(scalar);
+        if (scalar->role == SCALAR_SUM && has_terms_by_iteration(kernel, variant))
+            line(writer, "@%s *@terms%d;", term, scalar->sum);
+        else if (scalar->role == SCALAR_SUM && adds_terms(variant))
             line(writer, "@%s *@terms%d = (@%s *)@j->@terms[%d];", term, scalar->sum, term, scalar->sum);
         if (scalar->role == SCALAR_INDUCTION) {
             line(writer, "@i64 @step%d = %s;", scalar->number, text_in(writer, IN_SLOTS, scalar->step));
@@ -294,6 +309,7 @@ static void write_iteration(Writer *writer, Variant variant)
     const Kernel *kernel = writer->kernel;
     bool counts = variant == BODY_TRACE || variant == BODY_LIST;
     write_counters(writer, variant);
+    begin_iteration_aside(writer, variant);
     if (sum_in_memory(kernel, variant))
         line(writer, "@sum = @sum0 + @t * @stride;");
     if (variant == BODY_SURVEY || counts)
@@ -302,6 +318,7 @@ static void write_iteration(Writer *writer, Variant variant)
         write_search(writer);
     else
         write_body(writer, variant);
+    end_iteration_aside(writer, variant);
     if (counts)
         line(writer, "@lengths[@n - @lo] = (@i32)(@entries - @work);");
 }
@@ -320,15 +337,18 @@ static void report_span(Writer *writer, const Access *access)
 static void report_results(Writer *writer, Variant variant)
 {
     const Kernel *kernel = writer->kernel;
+    bool hands_terms_on = adds_terms(variant) && !has_terms_by_iteration(kernel, variant);
+    close_aside(writer, variant);
     line(writer, "@j->@flag = @flag;");
     if (variant == BODY_SURVEY || variant == BODY_LIST)
         line(writer, "@j->@work = @work; @j->@entries = @entries; @j->@events = @events;");
     FOR_ITEMS (const Scalar, scalar, kernel->scalars) {
-        if (scalar->extreme && adds_terms(variant))
+        if (scalar->extreme && hands_terms_on)
             line(writer, "*@terms%d++ = @v%d;", scalar->sum, scalar->number);
-        if (scalar->role == SCALAR_SUM && adds_terms(variant))
+        if (scalar->role == SCALAR_SUM && hands_terms_on)
             line(writer, "@j->@terms[%d] = @terms%d;", scalar->sum, scalar->sum);
-        if (is_handed_on(scalar) && (variant == BODY_SURVEY || variant == BODY_RANGE))
+        if (is_handed_on(scalar) && has_state(kernel, variant) &&
+            (variant == BODY_SURVEY || variant == BODY_RANGE))
             line(writer, "%s", slot_write(writer, "@j->@state", scalar, local(writer, scalar)));
     }
     FOR_ITEMS (const Access, access, kernel->accesses)

@@ -1,5 +1,6 @@
 rewriter_sources = files(
   'rewrite.c',
+  'aside.c',
   'batches.c',
   'body.c',
   'dense.c',

@@ -74,6 +74,15 @@ static void write_load(Writer *writer, Type type, const Expr *address)
     put(writer, ")");
 }
 
+static const Expr *address_in_use(const Writer *writer, const Expr *load)
+{
+    if (!writer->in_copy || !is_work_array(access_of(writer->kernel, writer->in_copy, load)))
+        return load->arg[0];
+    Arena *arena = writer->kernel->arena;
+    return expr_binary(arena, OP_ADD, TYPE_I64, expr_cast(arena, TYPE_I64, load->arg[0]),
+                       expr_new(arena, (Expr){.kind = EX_REAL, .type = TYPE_I64, .text = "@shift"}));
+}
+
 static void write_var(Writer *writer, Var *var)
 {
     const Scalar *scalar = writer->kernel && writer->naming != IN_USER_CODE
@@ -142,7 +151,7 @@ static void write_expr(Writer *writer, const Expr *expr)
     case EX_REAL: put(writer, "((@%s)(__extension__ %s))", type_name(expr->type), expr->text); break;
     case EX_VAR: write_var(writer, expr->var); break;
     case EX_ADDRESS: write_address(writer, expr->var); break;
-    case EX_LOAD: write_load(writer, expr->type, expr->arg[0]); break;
+    case EX_LOAD: write_load(writer, expr->type, address_in_use(writer, expr)); break;
     default: write_operation(writer, expr);
     }
 }

@@ -17,9 +17,10 @@ typedef struct {
     Kernel *kernel;
     int site, depth;
     Naming naming;
-    bool is_counted; /* the iteration is known to pass the loop's test */
-    bool is_held;    /* vectors may be away from the host when the loop begins */
-    bool fetches;    /* so each load must first bring its bytes there */
+    const Stmt *in_copy; /* the statement being written, if it is to use the thread's copy of the workspace */
+    bool is_counted;     /* the iteration is known to pass the loop's test */
+    bool is_held;        /* vectors may be away from the host when the loop begins */
+    bool fetches;        /* so each load must first bring its bytes there */
 } Writer;
 
 void put(Writer *writer, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -55,6 +56,17 @@ void write_tables(Writer *writer, const Plan *plan); /* tables.c */
 void write_formula(Writer *writer);                   /* steps.c */
 void write_counters(Writer *writer, Variant variant); /* at the head of iteration `@n` */
 
+/* aside.c */
+bool has_terms_by_iteration(const Kernel *kernel, Variant variant);
+bool works_in_copy(const Kernel *kernel, Variant variant);
+void open_aside(Writer *writer, Variant variant);
+void close_aside(Writer *writer, Variant variant);
+void begin_iteration_aside(Writer *writer, Variant variant);
+void end_iteration_aside(Writer *writer, Variant variant);
+void survey_workspace(Writer *writer, const Use *use);
+bool write_taped(Writer *writer, Variant variant,
+                 const Stmt *stmt); /* whether it was one that concerns the tape */
+
 /* batches.c */
 void write_sifted(Writer *writer, Variant variant);
 const Stmt *
@@ -70,5 +82,7 @@ void put_function(Writer *writer, bool exists, const char *name, const char *suf
 bool has_function(const Kernel *kernel, Variant variant);
 bool is_vectorised(const Kernel *kernel, Variant variant);
 bool has_wide_version(const Kernel *kernel, Variant variant);
+bool adds_terms(Variant variant);
+const char *term_type(const Scalar *sum);
 const char *scalar_type(const Scalar *scalar);
 const char *variant_name(Variant variant);

@@ -30,6 +30,8 @@ typedef struct {
     long base; /* when it was surveyed */
 } Reach;
 
+typedef struct Tape Tape;
+
 /* What a walk over the loop's addresses found, block by block. */
 typedef struct {
     long block_size, block_count;
@@ -38,6 +40,7 @@ typedef struct {
     Slot *states;   /* the running variables before each block and the end, if there are any */
     Range *hulls;   /* of each group in each block, relative to the group's base */
     Reach reach[MAX_ACCESSES];
+    Tape *tape;
     bool is_partial;
 } Survey;
 
@@ -267,6 +270,17 @@ void sums_end_piece(Sums *sums, int part, long piece) PRIVATE(sums_end_piece);
 void sums_end(const Sums *sums, Call *call) PRIVATE(sums_end);
 int sum_slots(const Code *code, int slots[MAX_SUMS]) PRIVATE(sum_slots);
 void sum_add(const Code *code, int slot, Slot *sum, const void *terms, const void *end) PRIVATE(sum_add);
+
+/* aside.c: sums in a loop that runs by levels, and work arrays. `begin` and `end` stand around a run. */
+void aside_attach(Call *call) PRIVATE(aside_attach);
+bool aside_begin(Call *call) PRIVATE(aside_begin);
+bool aside_end(Call *call) PRIVATE(aside_end);   /* or it has undone the run */
+bool tape_holds(Call *call) PRIVATE(tape_holds); /* and makes it the one that is played */
+
+/* tape.c. These stand around a survey, and return whether it may go on, or stands. */
+bool tape_begin(Call *call) PRIVATE(tape_begin);
+bool tape_end(Call *call, bool is_complete) PRIVATE(tape_end);
+void tape_free(Tape *tape) PRIVATE(tape_free);
 
 /* owners.c, search.c */
 bool run_by_owners(Call *call) PRIVATE(run_by_owners);

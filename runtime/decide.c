@@ -32,12 +32,14 @@ const char *test_after_survey(Call *call)
 static bool execute(Call *call, Way way, Slot *slots)
 {
     bool verifies = settings.policy == POLICY_VERIFY;
-    if (verifies && !verify_save(call))
+    if ((verifies && !verify_save(call)) || !aside_begin(call))
         return false;
     restore_user_state(call->user);
     call->is_alone = way == WAY_ALONE;
     bool is_packed = way >= WAY_PACKED && call->plan->product && modes_are_default();
     if (call->code->AT(dense) ? !dense_run(call) : !(is_packed && run_product(call)) && !run_scheduled(call))
+        return false;
+    if (!aside_end(call))
         return false;
     if (!call->code->AT(dense))
         finish_loop(call);
@@ -79,7 +81,8 @@ static void validate(Call *call)
 {
     Plan *plan = call->plan;
     watch_check_together(plan->pattern.watch, plan->matrix.watch);
-    if (plan->is_surveyed && (plan->survey.is_partial || !inputs_are_unchanged(call, &plan->pattern))) {
+    if (plan->is_surveyed &&
+        (plan->survey.is_partial || !inputs_are_unchanged(call, &plan->pattern) || !tape_holds(call))) {
         account_for_lost_pattern(plan);
         plan_drop_survey(plan);
     }
@@ -153,10 +156,12 @@ static const char *run_tested(Call *call, Slot *slots, double start, bool is_fre
         account_for_gain(call->site, plan, start - ready);
         return NO_GAIN;
     }
-    if (!execute(call, way, slots))
-        return is_by_columns(call)
-                   ? "it runs only packed, which needs a triangle that is known to be unchanged"
-                   : NO_MEMORY;
+    if (!execute(call, way, slots)) {
+        account_for_failed_test(plan, now() - ready);
+        return !is_by_columns(call) ? NO_MEMORY
+               : plan->product      ? "skipping its zeros matters"
+                               : "it runs only packed, which needs a triangle that is known to be unchanged";
+    }
     visit_ranges(call, AT(writes), trust_note_write, NULL);
     record_time(call->site, plan, way, now() - ready, ready - start);
     return NULL;
@@ -204,6 +209,7 @@ static const char *run_entered(Call *call, Slot *slots)
     if (code->AT(dense))
         return run_dense(call, slots);
     code->AT(enter)(call->slots, &entry);
+    aside_attach(call);
     call->trips = entry.AT(result);
     call->begin = call->terms = call->terms_added_singly = 0;
     call->end = call->trips - has_trait(call, AT(repeats_last));

@@ -249,6 +249,33 @@ typedef struct {
 /* What `survey` may flag: a test on data kept it from some addresses; the loop overwrites its own bound. */
 enum { __splift_partial = 1, __splift_hazard = 2 };
 
+/* More traits of a loop. A work array's accesses have a group from `first_work_array` downwards. The first
+   array is of reals if the loop has a workspace, and all others are tables of integers. */
+enum { __splift_has_work_arrays = 1 << 30, __splift_has_workspace = 1 << 29 };
+enum { __splift_first_work_array = -2, __splift_max_work_arrays = 8 };
+
+/* The slot after the last points to this, if the loop has work arrays, or has sums and runs by levels. */
+typedef struct {
+    void *__splift_terms[__splift_max_sums];    /* `term_count` for each iteration */
+    const int *__splift_tape, *__splift_starts; /* the loads from tables, and where each iteration's begin */
+} __splift_aside;
+
+/* For `survey`, which must stop at a result that is no int. A real counts as 0 if it is +0, and else as 1. */
+void __splift_begin_iteration(void);
+long __splift_record(long);              /* a value for the tape; gives it back */
+long __splift_recall(int, long);         /* an access and an address; gives the value, and tapes an integer */
+long __splift_remember(int, long, long); /* the same, and the value that is stored */
+
+/* A solve by columns whose inspectors and packed copy take even those that the loop skips for a zero. Its
+   `survey` has in `values` the addresses that each access is known to be able to read, and asks for more. */
+enum { __splift_ignores_zeros = 1 << 28 };
+int __splift_is_readable(__splift_extent *, long);
+
+/* For `range`. */
+long __splift_take_copy(void);       /* of the workspace; gives its distance from the original */
+void __splift_hand_back(long, long); /* an iteration that is done, and that distance */
+void __splift_give_copy(void);
+
 /* What __splift_run answers: the loop is done; or the user's must run, perhaps followed by __splift_after. */
 enum { __splift_declined, __splift_done, __splift_watching };
 

@@ -42,11 +42,15 @@ static long calls_to_absorb(const Tuning *tuning, double loss)
 }
 
 /* Finding and packing levels costs some ten calls. A direct solver makes up to three on one factor, and an
-   iterative one many. */
+   iterative one many. Without a packed copy they gain less, and a tape costs some twenty calls. */
 static long calls_before_levels(const Call *call)
 {
-    enum { MOST_DIRECT_CALLS = 3 };
-    return call->code->AT(order) == AT(ordered) && call->code->AT(product) ? MOST_DIRECT_CALLS : 0;
+    enum { MOST_DIRECT_CALLS = 3, CALLS_BEFORE_UNPACKED = 12, CALLS_BEFORE_TAPING = 48 };
+    if (has_trait(call, AT(has_work_arrays)))
+        return CALLS_BEFORE_TAPING;
+    return call->code->AT(order) != AT(ordered) ? 0
+           : call->code->AT(product)            ? MOST_DIRECT_CALLS
+                                                : CALLS_BEFORE_UNPACKED;
 }
 
 /* A loop that has run only once may never run again, unless this site's earlier matrices did. */

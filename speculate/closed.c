@@ -99,7 +99,7 @@ bool is_written_array(const Kernel *kernel, const Access *access)
 {
     FOR_ITEMS (const Access, other, kernel->accesses)
         if (other->flags & __splift_writes && same_array(access, other))
-            return true;
+            return !is_table(access);
     return false;
 }
 
@@ -213,7 +213,8 @@ static void walk_list(Walk *walk, Stmt *list)
         } else if (stmt_is_store(stmt)) {
             close_over(walk, stmt, stmt->target, true);
         } else if (value) {
-            set_value(walk, stmt->target->var, value);
+            set_value(walk, stmt->target->var,
+                      is_taped(stmt) ? unknown(walk->kernel, value->type, NULL) : value);
         }
     }
 }

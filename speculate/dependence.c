@@ -85,7 +85,7 @@ static void form_groups(Kernel *kernel, bool regular_too)
         bool is_irregular = regular_too;
         FOR_ITEMS (const Access, access, kernel->accesses)
             is_irregular |= same_array(write, access) && !(access->flags & __splift_affine);
-        if (!is_array_write(write) || write->group >= 0 || !is_irregular)
+        if (!is_array_write(write) || write->group != -1 || !is_irregular)
             continue;
         FOR_ITEMS (Access, access, kernel->accesses)
             if (same_array(write, access))
@@ -105,19 +105,37 @@ static bool reads_results_only_to_update_them(const Kernel *kernel)
     return true;
 }
 
+/* Then each iteration can keep its terms in a place of its own. */
+static bool has_few_terms(const Kernel *kernel)
+{
+    FOR_ITEMS (const Scalar, scalar, kernel->scalars)
+        FOR_ITEMS (const Stmt, stmt, scalar->assignments)
+            if (scalar->role == SCALAR_SUM && !scalar->extreme && facts_of(kernel, stmt)->in_inner_loop)
+                return false;
+    return true;
+}
+
+static bool has_untaped_running_variable(const Kernel *kernel)
+{
+    FOR_ITEMS (const Scalar, scalar, kernel->scalars)
+        if (scalar->role == SCALAR_RUNNING && !is_played(kernel, scalar))
+            return true;
+    return false;
+}
+
 static bool choose_order(Kernel *kernel)
 {
     form_groups(kernel, false);
     if (!kernel->group_count)
         return true;
-    bool is_owned = reads_results_only_to_update_them(kernel) &&
+    bool is_owned = reads_results_only_to_update_them(kernel) && !(kernel->traits & __splift_has_workspace) &&
                     (kernel->product != __splift_gathers || kernel->traits & __splift_has_mirror);
     kernel->order = is_owned ? __splift_owned : __splift_ordered;
     if (is_owned)
         form_groups(kernel, true);
     if (kernel->group_count > __splift_max_groups)
         return refuse(kernel, (Span){0}, "it writes too many arrays through indices");
-    if (!is_owned && (kernel->sum_count || has_role(kernel, SCALAR_RUNNING)))
+    if (!is_owned && (!has_few_terms(kernel) || has_untaped_running_variable(kernel)))
         return refuse(kernel, (Span){0},
                       "its iterations depend on each other both through an array and through a variable");
     return true;
@@ -159,7 +177,8 @@ static bool is_structure_write(const Access *access)
    and stop short of such a load. */
 static void guard_indices(Kernel *kernel, Slicer *slicer)
 {
-    bool follows_indices = kernel->traits & __splift_nested, is_steered_by_reals = false;
+    bool follows_indices = kernel->traits & (__splift_nested | __splift_has_work_arrays),
+         is_steered_by_reals = false;
     FOR_ITEMS (const Access, access, kernel->accesses) {
         follows_indices |= access->steers && !(access->flags & __splift_affine);
         is_steered_by_reals |= access->steers && type_is_floating(access->type);
@@ -182,7 +201,9 @@ static void slice_survey(Kernel *kernel)
 {
     Slicer *slicer = slicer_new(kernel, &kernel->survey, __splift_pattern);
     FOR_ITEMS (Access, access, kernel->accesses)
-        access->flags |= access->group >= 0 || !(access->flags & __splift_affine) ? __splift_surveyed : 0;
+        if (access->group >= 0 || !(access->flags & __splift_affine) ||
+            (kernel->zero_guard && !(access->flags & __splift_certain)))
+            access->flags |= __splift_surveyed;
     FOR_ITEMS (Stmt, stmt, kernel->statements) {
         const Scalar *scalar = stmt_assigned(stmt) ? scalar_of(kernel, stmt_assigned(stmt)) : NULL;
         if (stmt->kind == ST_LOOP || facts_of(kernel, stmt)->entry ||
@@ -193,6 +214,8 @@ static void slice_survey(Kernel *kernel)
         if (scalar && scalar->role == SCALAR_RUNNING)
             slice_scalar(slicer, scalar->var);
     }
+    slice_work_arrays(kernel, slicer, true);
+    kernel->traits |= kernel->traits & __splift_has_work_arrays ? __splift_surveys_in_order : 0;
     slice_surveyed_uses(kernel, slicer);
     guard_indices(kernel, slicer);
 }
@@ -202,6 +225,7 @@ static void slice_trace(Kernel *kernel)
 {
     Slicer *slicer = slicer_new(kernel, &kernel->trace, 0);
     slice_uses(kernel, slicer, is_traced);
+    slice_work_arrays(kernel, slicer, false);
     FOR_ITEMS (Stmt, stmt, kernel->statements)
         if (slice_has(&kernel->trace, stmt) && g_hash_table_contains(kernel->survey.conditions, stmt))
             slice_decide(slicer, stmt);
@@ -328,20 +352,24 @@ static bool may_pun(const Access *write, const Access *other)
 bool derive_obligations(Kernel *kernel, const Operand *matrix)
 {
     spread_dependence(kernel);
-    find_product(kernel, matrix);
+    bool has_work_arrays = kernel->traits & __splift_has_work_arrays;
+    if (!has_work_arrays)
+        find_product(kernel, matrix);
+    kernel->is_tied = true;
     if (!choose_order(kernel) || !closed_forms_hold(kernel) || !add_homes(kernel))
         return false;
     bool writes = has_flag(kernel, __splift_writes, true), is_flat = !(kernel->traits & __splift_nested);
     kernel->traits |= writes ? __splift_writes_memory : 0;
     kernel->is_surveyed = (writes && has_flag(kernel, __splift_affine, false)) || !is_flat ||
                           kernel->late_count || has_role(kernel, SCALAR_RUNNING);
-    kernel->is_traced = kernel->order == __splift_ordered ||
-                        (kernel->order == __splift_owned && is_flat && store_count(kernel) == 1);
+    kernel->is_traced =
+        kernel->order == __splift_ordered ||
+        (kernel->order == __splift_owned && ((is_flat && store_count(kernel) == 1) || has_work_arrays));
     if (kernel->is_surveyed) {
         slice_survey(kernel);
         if (kernel->is_traced)
             slice_trace(kernel);
-        if (kernel->order == __splift_owned && is_flat)
+        if (kernel->order == __splift_owned && is_flat && !has_work_arrays)
             mark_plain_scatter(kernel);
         find_survey_traits(kernel);
     }
@@ -352,6 +380,7 @@ bool derive_obligations(Kernel *kernel, const Operand *matrix)
     FOR_ITEMS (const Access, write, kernel->accesses)
         FOR_ITEMS (const Access, other, kernel->accesses)
             kernel->may_pun |= may_pun(write, other);
-    kernel->sieve = find_sieve(kernel);
+    kernel->is_tied = kernel->refusal || (kernel->order == __splift_ordered && !kernel->product);
+    kernel->sieve = has_work_arrays ? NULL : find_sieve(kernel);
     return !kernel->refusal;
 }

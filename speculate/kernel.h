@@ -112,6 +112,7 @@ struct Kernel {
     bool folds_literals;  /* generated code does, so the user's must be optimised too */
     bool may_pun;         /* a byte may be written as one type and reached as another */
     bool is_announced;    /* a proof relies on the runtime hearing of its writes */
+    bool is_tied;         /* its iterations' dependences keep it as it is, or on levels with no packed copy */
     Slice survey, trace, list, start, finish;
     int product;
     Type real;
@@ -119,7 +120,9 @@ struct Kernel {
     Stmt *accumulation;           /* one of its statements */
     Sweep *sweep;                 /* if set, it stands for `start` and `finish` */
     Stmt *sieve;                  /* the branch that all its work is under, if it is worth testing apart */
-    Stmt *row_guard;   /* of a sweep: a test of the matrix alone, which every row of a packed copy passes */
+    Stmt *row_guard; /* of a sweep: a test of the matrix alone, which every row of a packed copy passes */
+    Stmt
+        *zero_guard; /* of a solve by columns: skips a zero unknown, but not in inspectors or a packed copy */
     Expr *beats, *key; /* of a search; `key` only if a NaN would be taken */
     Dense *dense;      /* if set, it has no accesses, slices or schedule */
     Steps *steps;      /* its formula, if a back end is wanted and it has one */
@@ -158,7 +161,16 @@ bool can_be_named(const Function *function, const Stmt *at, const Var *var);
 
 /* sieve.c */
 Stmt *find_sieve(Kernel *kernel);
+bool only_counts(Kernel *kernel, const Stmt *list);            /* it steps induction variables, if anything */
 bool passes_sieve(const Kernel *kernel, const Scalar *scalar); /* from the test to the work */
+
+/* work_arrays.c. The first takes a kernel whose scalars are classified, and gives another, or null. */
+Kernel *kernel_with_work_arrays(Kernel *plain);
+bool is_work_array(const Access *access);
+bool is_table(const Access *access);                        /* a work array of integers */
+bool is_taped(const Stmt *stmt);                            /* only the survey works out its value */
+bool is_played(const Kernel *kernel, const Scalar *scalar); /* each iteration takes it from the tape */
+bool stores_to_table(const Kernel *kernel, const Stmt *stmt);
 
 /* search.c */
 bool find_search(Kernel *kernel, const GPtrArray *carried);
@@ -176,6 +188,8 @@ void slice_use(Slicer *slicer, Use *use);                         /* and its add
 void slice_scalar(Slicer *slicer, Var *var);                      /* its value, as part of the structure */
 void slice_compute(Slicer *slicer, Stmt *stmt, const Expr *expr); /* a value that may be data */
 void slice_decide(Slicer *slicer, Stmt *branch);
+void slice_store(Slicer *slicer, Stmt *stmt); /* its value, as part of the structure */
+void slice_work_arrays(Kernel *kernel, Slicer *slicer, bool is_survey); /* work_arrays.c */
 /* ExprTests */
 bool is_floating(const Expr *expr, void *context);
 bool may_set_errno(const Expr *expr, void *context);

@@ -31,6 +31,8 @@ speculate_sources = files(
   'steps.c',
   'summary.c',
   'sweep.c',
+  'work_arrays.c',
+  'zeros.c',
 )
 isl = dependency('isl', include_type: 'system')
 speculate = declare_dependency(link_with: static_library('speculate', speculate_sources, dependencies: [recognizer, isl]),

@@ -132,6 +132,15 @@ static bool analyse(Kernel *kernel, const Plan *plan, const PlanOptions *options
                               (options->is_unsparing || may_repay(kernel, plan->idiom))));
 }
 
+/* Only where the loop's own work arrays are what keeps it serial. */
+static void try_work_arrays(Plan *plan, const PlanOptions *options)
+{
+    Kernel *plain = plan->kernel;
+    Kernel *kernel = plain->is_tied ? kernel_with_work_arrays(plain) : NULL;
+    if (kernel && (analyse(kernel, plan, options) || plain->refusal))
+        plan->kernel = kernel;
+}
+
 /* Lists the names of the accesses with any of the flags, or in any group if `flags` is zero. */
 static void add_test(Plan *plan, const char *kind, unsigned flags, unsigned without)
 {
@@ -153,9 +162,11 @@ static void describe(Plan *plan)
                                          [__splift_ordered] = "by dependence levels",
                                          [__splift_search] = "as a parallel search"};
     const Kernel *kernel = plan->kernel;
-    plan->execution = arena_printf(kernel->arena, "%s%s%s", orders[kernel->order],
-                                   kernel->product ? ", on a packed copy while the matrix is unchanged" : "",
-                                   kernel->sum_count ? ", with sums in their order" : "");
+    plan->execution =
+        arena_printf(kernel->arena, "%s%s%s%s", orders[kernel->order],
+                     kernel->product ? ", on a packed copy while the matrix is unchanged" : "",
+                     kernel->sum_count ? ", with sums in their order" : "",
+                     kernel->traits & __splift_has_work_arrays ? ", apart from its work arrays" : "");
     if (kernel->traits & __splift_writes_memory) {
         add_test(plan, "disjoint", ~0U, __splift_cell);
         add_test(plan, "invariant", __splift_cell, 0);
@@ -173,9 +184,13 @@ Plan *plan_idiom(Arena *arena, const Idiom *idiom, const PlanOptions *options)
     bool has_clusters = strcmp(idiom->concept->name, "SHIFT_INVARIANT") == 0;
     plan->kernel = has_clusters ? clusters_kernel(arena, plan) : dense_kernel(arena, idiom);
     plan->kernel = plan->kernel ? plan->kernel : kernel_new(arena, idiom->function, idiom->loop);
-    if (!plan->kernel->refusal && analyse(plan->kernel, plan, options))
+    if (!plan->kernel->refusal)
+        analyse(plan->kernel, plan, options);
+    try_work_arrays(plan, options);
+    if (!plan->kernel->refusal)
         (plan->kernel->dense ? describe_dense : describe)(plan);
-    plan->kernel->steps = options->has_backend && !plan->kernel->refusal ? steps_of(plan->kernel) : NULL;
+    bool may_leave_host = options->has_backend && !(plan->kernel->traits & __splift_has_work_arrays);
+    plan->kernel->steps = may_leave_host && !plan->kernel->refusal ? steps_of(plan->kernel) : NULL;
     plan->keep_reason = plan->kernel->refusal;
     return plan;
 }

@@ -38,7 +38,7 @@ bool find_core(Kernel *kernel)
 bool is_under_data(const Kernel *kernel, const Stmt *stmt, bool only_in_inner_loops)
 {
     for (; stmt; stmt = facts_of(kernel, stmt)->parent)
-        if (stmt->kind == ST_IF && stmt != kernel->row_guard &&
+        if (stmt->kind == ST_IF && stmt != kernel->row_guard && stmt != kernel->zero_guard &&
             dependence_of(kernel, stmt, stmt->value) != ON_STRUCTURE &&
             (!only_in_inner_loops || facts_of(kernel, stmt)->in_inner_loop))
             return true;
@@ -158,14 +158,17 @@ static bool is_solve_by_columns(Kernel *kernel, const Access *matrix)
     const Entry *model = facts_of(kernel, kernel->accumulation)->entry;
     if (!model || !model->target || !find_core(kernel) || !is_in_core(kernel, kernel->accumulation))
         return false;
-    bool touches_every_row = false;
+    bool touches_every_row = false, only_scatters = !is_known(kernel, model->target->address);
+    kernel->zero_guard = guard_on_zero(kernel);
     FOR_ITEMS (const Stmt, stmt, kernel->statements) {
-        if (is_in_core(kernel, stmt) && !core_only_scatters(kernel, stmt))
-            return false;
+        only_scatters &= !is_in_core(kernel, stmt) || core_only_scatters(kernel, stmt);
         touches_every_row |= !is_in_core(kernel, stmt) && stmt_is_store(stmt);
     }
-    if (is_known(kernel, model->target->address) || !(kernel->sweep = find_sweep(kernel, matrix)))
+    if (!only_scatters || !(kernel->sweep = find_sweep(kernel, matrix))) {
+        kernel->zero_guard = NULL;
         return false;
+    }
+    kernel->traits |= kernel->zero_guard ? __splift_ignores_zeros : 0;
     FOR_ITEMS (const Stmt, stmt, kernel->statements)
         if (!is_in_core(kernel, stmt) || !stmt_is_store(stmt))
             facts_of(kernel, stmt)->entry = NULL;

@@ -223,7 +223,8 @@ static bool assign_slots(Kernel *kernel, const GPtrArray *read_first)
         if (scalar->role == SCALAR_SUM)
             scalar->sum = sums++;
     }
-    return (kernel->slot_count <= __splift_max_slots && kernel->late_count <= __splift_max_slots) ||
+    /* One more slot may point to what is set aside. */
+    return (kernel->slot_count < __splift_max_slots && kernel->late_count <= __splift_max_slots) ||
            refuse(kernel, (Span){0}, "it uses too many variables");
 }
 

@@ -12,7 +12,7 @@ static bool must_keep_its_turn(Stmt *stmt, void *context)
            (stmt->value && dependence_of(kernel, stmt, stmt->value) == ON_RESULTS);
 }
 
-static bool only_counts(Kernel *kernel, const Stmt *list)
+bool only_counts(Kernel *kernel, const Stmt *list)
 {
     FOR_STMTS (stmt, list)
         if (!stmt_assigned(stmt) || scalar_of(kernel, stmt_assigned(stmt))->role != SCALAR_INDUCTION)

@@ -68,9 +68,9 @@ static bool has_lasting_effect(const Kernel *kernel, const Stmt *branch)
 void slice_decide(Slicer *slicer, Stmt *branch)
 {
     Kernel *kernel = slicer->kernel;
-    if (!g_hash_table_add(slicer->slice->conditions, branch))
-        return;
     g_hash_table_add(slicer->slice->statements, branch);
+    if (branch == kernel->zero_guard || !g_hash_table_add(slicer->slice->conditions, branch))
+        return;
     Dependence dependence = dependence_of(kernel, branch, branch->value);
     facts_of(kernel, branch)->is_skippable =
         dependence == ON_DATA && !branch->other && !has_lasting_effect(kernel, branch);
@@ -122,21 +122,29 @@ void slice_reach(Slicer *slicer, Stmt *stmt)
     }
 }
 
+static void need_value(Slicer *slicer, Stmt *stmt, Need need)
+{
+    g_hash_table_add(slicer->slice->statements, stmt);
+    slice_compute(slicer, stmt, NULL);
+    if (need != AS_DATA && slicer->mark && dependence_of(slicer->kernel, stmt, stmt->value) != ON_STRUCTURE)
+        refuse(slicer->kernel, stmt->span,
+               "which elements it touches depends on values that it computes or changes");
+    need_expr(slicer, stmt, stmt->value, need);
+}
+
+void slice_store(Slicer *slicer, Stmt *stmt)
+{
+    need_value(slicer, stmt, AS_STRUCTURE);
+}
+
 static void need_scalar(Slicer *slicer, Scalar *scalar, Need need)
 {
     if (!g_hash_table_add(slicer->needed[need], scalar))
         return;
     if (need == AS_STRUCTURE && !(scalar->flags & __splift_pattern))
         scalar->flags |= slicer->mark;
-    FOR_ITEMS (Stmt, stmt, scalar->assignments) {
-        g_hash_table_add(slicer->slice->statements, stmt);
-        slice_compute(slicer, stmt, NULL);
-        if (need != AS_DATA && slicer->mark &&
-            dependence_of(slicer->kernel, stmt, stmt->value) != ON_STRUCTURE)
-            refuse(slicer->kernel, stmt->span,
-                   "which elements it touches depends on values that it computes or changes");
-        need_expr(slicer, stmt, stmt->value, need);
-    }
+    FOR_ITEMS (Stmt, stmt, scalar->assignments)
+        need_value(slicer, stmt, need);
 }
 
 void slice_scalar(Slicer *slicer, Var *var)
@@ -163,7 +171,7 @@ static void need_expr(Slicer *slicer, Stmt *stmt, const Expr *expr, Need need)
     } else if (expr->kind == EX_LOAD) {
         Access *access = access_of(kernel, stmt, expr);
         access->steers |= slicer->mark && need != AS_BASE;
-        if (need == AS_STRUCTURE && slicer->mark && !(access->flags & __splift_pattern))
+        if (need == AS_STRUCTURE && slicer->mark && !is_table(access))
             access->flags |= slicer->mark | __splift_strict | __splift_surveyed;
         slice_compute(slicer, stmt, NULL);
         need_address(slicer, stmt, expr);

@@ -216,6 +216,22 @@ Stmt *guard_on_matrix(Kernel *kernel, const Access *matrix)
                : NULL;
 }
 
+static bool read_list(Reader *reader, Stmt *list, bool is_by_columns);
+
+/* It must test the row's element, which is either final by then, or as it came and is only scaled. */
+static bool read_zero_guard(Reader *reader, Stmt *guard)
+{
+    const Value *tested = evaluate(reader, guard, tested_for_zero(guard->value));
+    if (!tested || tested != g_hash_table_lookup(reader->values, reader->target) ||
+        !read_list(reader, guard->body, true))
+        return false;
+    const Value *result = g_hash_table_lookup(reader->values, reader->target);
+    bool only_scales = tested->count == 1;
+    for (int link = 1; link < result->count; link++)
+        only_scales &= result->operations[link] >= __splift_then_multiply;
+    return result == tested || only_scales;
+}
+
 static bool read_list(Reader *reader, Stmt *list, bool is_by_columns)
 {
     const Kernel *kernel = reader->kernel;
@@ -226,6 +242,8 @@ static bool read_list(Reader *reader, Stmt *list, bool is_by_columns)
             stmt = kernel->core_last;
         } else if (stmt == kernel->row_guard) {
             is_read = read_list(reader, stmt->body, is_by_columns);
+        } else if (stmt == kernel->zero_guard) {
+            is_read = read_zero_guard(reader, stmt);
         } else if (stmt != kernel->exit) {
             is_read = read_statement(reader, stmt);
         }

@@ -27,3 +27,7 @@ struct Sweep {
 Sweep *find_sweep(Kernel *kernel, const Access *matrix);
 Stmt *guard_on_matrix(Kernel *kernel, const Access *matrix); /* around the core; or null */
 void list_constants(Kernel *kernel, Slicer *slicer);
+
+/* zeros.c */
+Stmt *guard_on_zero(Kernel *kernel); /* around the core; or null */
+Expr *tested_for_zero(Expr *test);   /* or null */

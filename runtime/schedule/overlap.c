@@ -115,7 +115,7 @@ static bool write_is_safe(const Call *call, int write)
     Footprint written = footprint_of(call, write, &hulls[0]);
     for (int other = 0; other < call->code->AT(access_count); other++) {
         bool is_scheduled =
-            accesses[write].AT(group) >= 0 && accesses[write].AT(group) == accesses[other].AT(group);
+            accesses[write].AT(group) != -1 && accesses[write].AT(group) == accesses[other].AT(group);
         bool is_own_variable =
             other == write && flags_of(call, write) & AT(cell) && flags_of(call, write) & AT(strict);
         unsigned flags = flags_of(call, write), others = flags_of(call, other);

@@ -18,6 +18,7 @@ typedef struct {
     Reach reach[MAX_ACCESSES];
     long last_set[MAX_SLOTS];
     __splift_extent stored[MAX_ACCESSES]; /* in all blocks so far */
+    __splift_extent readable[MAX_ACCESSES];
     unsigned flags;
 } Walker;
 
@@ -117,6 +118,7 @@ static void walk_block(Walker *walker, long block)
     job->AT(targets) = walker->last_set;
     job->AT(sources) = &walker->stored->AT(first);
     job->AT(spill) = spill;
+    job->AT(values) = walker->readable;
     code->AT(survey)((Slot *)call->slots, job);
     for (int k = 0; k < code->AT(access_count); k++)
         take_span(walker, k);
@@ -156,7 +158,7 @@ static bool allocate(const Call *call, Survey *survey)
 Surveyor *survey_begin(Call *call, int threads)
 {
     Surveyor *surveyor = memory_get_zeroed(sizeof *surveyor + (size_t)threads * sizeof(Walker));
-    if (!surveyor || !allocate(call, &call->plan->survey)) {
+    if (!surveyor || !allocate(call, &call->plan->survey) || !tape_begin(call)) {
         survey_release(&call->plan->survey);
         memory_put(surveyor);
         return NULL;
@@ -250,9 +252,10 @@ bool survey_end(Surveyor *surveyor)
         make_relative(surveyor->call, survey);
         survey->end = find_end(surveyor);
         survey->is_partial = flags & AT(partial);
-    } else {
-        survey_release(survey);
     }
+    plan->is_surveyed = tape_end(surveyor->call, plan->is_surveyed);
+    if (!plan->is_surveyed)
+        survey_release(survey);
     memory_put(surveyor);
     return plan->is_surveyed;
 }
@@ -305,6 +308,7 @@ void survey_release(Survey *survey)
     memory_put(survey->before);
     memory_put(survey->states);
     memory_put(survey->hulls);
+    tape_free(survey->tape);
     for (int k = 0; k < MAX_ACCESSES; k++)
         memory_put(survey->reach[k].ranges);
     *survey = (Survey){0};
