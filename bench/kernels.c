@@ -6,21 +6,24 @@
 #include <glib.h>
 #include <math.h>
 #include <omp.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 size_t runtime_memory(void) __asm__("__splift_memory_in_use");
 
-enum { SERIAL, LIFTED, OMP, FIRST_PEER, CONTENDERS = FIRST_PEER + 3, WARM_UP_CALLS = 80, ROUNDS = 4 };
+enum { SERIAL, LIFTED, OMP, FIRST_PEER, READER = FIRST_PEER + 3, CONTENDERS };
+enum { WARM_UP_CALLS = 80, ROUNDS = 4 };
 
 static const char *const family_names[] = {"gather", "scatter", "symmetric", "triplets", "solve", "CG"};
-static const Peer *const peers[CONTENDERS - FIRST_PEER] = {&rsb_peer,
+static const Peer *const peers[READER - FIRST_PEER] = {&rsb_peer,
 #ifdef WITH_MKL
-                                                           &mkl_peer, &mkl_blocks_peer
+                                                       &mkl_peer, &mkl_blocks_peer
 #endif
 };
 
@@ -28,32 +31,50 @@ typedef struct {
     int family;
     const Matrix *A;
     double *x, *y;
-    void *handles[CONTENDERS];
+    size_t length, bytes; /* of a vector; of all that a call must read */
+    void *handle;         /* a peer's matrix, or the reader's data */
 } Case;
+
+typedef struct {
+    double best[CONTENDERS]; /* seconds for a call */
+    size_t memory;           /* the runtime's */
+} Results;
 
 typedef struct {
     double log_serial, log_peer, worst_serial, most_memory;
     int count;
 } Mean;
 
+/* All threads just read, which gives the machine's rate. */
+static void read_all(long *data, size_t bytes)
+{
+    long sum = 0;
+#pragma omp parallel for simd reduction(+ : sum)
+    for (size_t i = 0; i < bytes / sizeof *data; i++)
+        sum += data[i];
+    *(volatile long *)data = sum & 1;
+}
+
 static void call(const Case *c, int contender)
 {
     Operation *const *loops[] = {plain_loops, lifted_loops, omp_loops};
     if (contender < FIRST_PEER)
         loops[contender][c->family](c->A, c->x, c->y);
+    else if (contender == READER)
+        read_all(c->handle, c->bytes);
     else
-        peers[contender - FIRST_PEER]->run(c->handles[contender], c->family, c->A, c->x, c->y);
+        peers[contender - FIRST_PEER]->run(c->handle, c->family, c->A, c->x, c->y);
 }
 
-/* The best batch of calls, once the threads of the contender before have stopped spinning on the same cores
-   and this one's data are in the caches. */
-static double time_calls(const Case *c, int contender, int calls)
+/* The best batch of calls, once the contender's data are in the caches. */
+static double time_calls(const Case *c, int contender)
 {
-    static const double SETTLING = 15e-3, TIMING = 5e-3;
+    static const double SETTLING = 8e-3, TIMING = 5e-3;
     double best = INFINITY;
-    g_usleep((gulong)(1e6 * SETTLING));
-    for (double end = omp_get_wtime() + SETTLING / 2; omp_get_wtime() < end;)
+    int calls = 0;
+    for (double end = omp_get_wtime() + SETTLING; omp_get_wtime() < end; calls++)
         call(c, contender);
+    calls = MAX(1, calls / 16);
     for (double start = omp_get_wtime(), end = start + TIMING; start < end; start = omp_get_wtime()) {
         for (int i = 0; i < calls; i++)
             call(c, contender);
@@ -62,9 +83,9 @@ static double time_calls(const Case *c, int contender, int calls)
     return best;
 }
 
-static bool has_same_bits(const Case *c, size_t bytes)
+static bool has_same_bits(const Case *c)
 {
-    memset(c->y, 0, bytes);
+    size_t bytes = 4 * c->length * sizeof *c->y;
     call(c, SERIAL);
     g_autofree double *expected = g_memdup2(c->y, bytes);
     for (int i = 0; i < WARM_UP_CALLS; i++) {
@@ -74,75 +95,89 @@ static bool has_same_bits(const Case *c, size_t bytes)
     return memcmp(expected, c->y, bytes) == 0;
 }
 
-/* Bytes a second, when all threads just read this many. */
-static double read_rate(size_t bytes)
+/* Returns false if the contender cannot run the case. */
+static bool prepare(Case *c, int contender, Results *results)
 {
-    g_autofree long *data = memset(g_malloc(bytes), 1, bytes);
-    double best = INFINITY;
-    g_usleep(20000);
-    for (double start = omp_get_wtime(), end = start + 0.02; start < end; start = omp_get_wtime()) {
-        long sum = 0;
-#pragma omp parallel for simd reduction(+ : sum)
-        for (size_t i = 0; i < bytes / sizeof *data; i++)
-            sum += data[i];
-        best = fmin(best, omp_get_wtime() - start);
-        *(volatile long *)data = sum & 1;
+    if (contender == LIFTED) {
+        if (!has_same_bits(c))
+            g_error("%s: the bits differ", family_names[c->family]);
+        results->memory = runtime_memory();
     }
-    return (double)bytes / best;
+    if (contender < FIRST_PEER)
+        return contender != OMP || c->family == GATHER || c->family == CG;
+    if (contender == READER)
+        c->handle = memset(g_malloc(c->bytes), 1, c->bytes);
+    else if (peers[contender - FIRST_PEER])
+        c->handle = peers[contender - FIRST_PEER]->prepare(c->family, c->A);
+    return c->handle;
 }
 
-static void race_contenders(Case *c, double best[CONTENDERS])
+/* A contender's process, which is stopped, with all its threads, between its rounds. */
+static void contend(Case *c, int contender, Results *results)
 {
-    int calls = (int)fmax(1, 1e-3 / time_calls(c, SERIAL, 1));
-    for (int k = FIRST_PEER; k < CONTENDERS; k++)
-        c->handles[k] = peers[k - FIRST_PEER] ? peers[k - FIRST_PEER]->prepare(c->family, c->A) : NULL;
-    for (int k = 0; k < CONTENDERS; k++)
-        best[k] = INFINITY;
-    for (int round = 0; round < ROUNDS; round++)
-        for (int k = 0; k < CONTENDERS; k++)
-            if (k < OMP || c->handles[k] || (k == OMP && (c->family == GATHER || c->family == CG)))
-                best[k] = fmin(best[k], time_calls(c, k, calls));
-    for (int k = FIRST_PEER; k < CONTENDERS; k++)
-        if (c->handles[k])
-            peers[k - FIRST_PEER]->release(c->handles[k]);
+    bool can_run = prepare(c, contender, results);
+    for (int round = 0; round < ROUNDS; round++) {
+        (void)raise(SIGSTOP);
+        if (can_run)
+            results->best[contender] = fmin(results->best[contender], time_calls(c, contender));
+    }
+    exit(0);
+}
+
+static void await_turn_end(pid_t process)
+{
+    int status;
+    if (waitpid(process, &status, WUNTRACED) < 0 || (status != 0 && !WIFSTOPPED(status)))
+        exit(1);
+}
+
+/* Each has a process of its own. In one with splift's workers, libgomp would count more threads than cores
+   and stop spinning, which adds 20 microseconds to each of a peer's regions. */
+static Results race_contenders(Case *c)
+{
+    Results *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    pid_t processes[CONTENDERS];
+    (void)fflush(stdout);
+    for (int k = 0; k < CONTENDERS; k++) {
+        shared->best[k] = INFINITY;
+        if ((processes[k] = fork()) < 0)
+            g_error("no process can be started");
+        if (processes[k] == 0) {
+            prctl(PR_SET_PDEATHSIG, SIGKILL);
+            contend(c, k, shared);
+        }
+        await_turn_end(processes[k]);
+    }
+    for (int turn = 0; turn < ROUNDS * CONTENDERS; turn++) {
+        kill(processes[turn % CONTENDERS], SIGCONT);
+        await_turn_end(processes[turn % CONTENDERS]);
+    }
+    Results results = *shared;
+    munmap(shared, sizeof *shared);
+    return results;
 }
 
 static void measure(const char *name, int family, const Matrix *A, Mean *mean)
 {
-    size_t length = (size_t)MAX(A->rows, A->columns), bytes = 12 * (size_t)A->first[A->rows] + 20 * length;
+    size_t length = (size_t)MAX(A->rows, A->columns);
     g_autofree double *x = g_new(double, length), *y = g_new0(double, 4 * length);
     for (size_t i = 0; i < length; i++)
         x[i] = 1 + sin((double)i);
-    Case c = {family, A, x, y, {0}};
-    if (!has_same_bits(&c, 4 * length * sizeof *y))
-        g_error("%s on %s: the bits differ", family_names[family], name);
-    double best[CONTENDERS], memory = (double)runtime_memory() / (12.0 * A->first[A->rows] + 4.0 * A->rows);
-    race_contenders(&c, best);
+    Results results =
+        race_contenders(&(Case){family, A, x, y, length, 12 * (size_t)A->first[A->rows] + 20 * length, NULL});
+    const double *best = results.best;
+    double memory = (double)results.memory / (12.0 * A->first[A->rows] + 4.0 * A->rows);
     double mkl = fmin(best[FIRST_PEER + 1], best[FIRST_PEER + 2]);
     double peer = fmin(fmin(best[SERIAL], best[OMP]), fmin(best[FIRST_PEER], mkl));
     printf("%-10s %-20s %9.1f %6.2f %6.2f %6.2f %6.2f %7.2f %8.0f%% %6.2f\n", family_names[family], name,
            1e6 * best[SERIAL], best[SERIAL] / best[OMP], best[SERIAL] / best[FIRST_PEER], best[SERIAL] / mkl,
            best[SERIAL] / best[LIFTED], peer / best[LIFTED],
-           100.0 * (double)bytes * (family == CG ? CG_ITERATIONS : 1) / best[LIFTED] / read_rate(bytes),
-           memory);
+           100 * best[READER] * (family == CG ? CG_ITERATIONS : 1) / best[LIFTED], memory);
     mean->most_memory = fmax(mean->most_memory, memory);
     mean->log_serial += log(best[SERIAL] / best[LIFTED]);
     mean->log_peer += log(peer / best[LIFTED]);
     mean->worst_serial =
         fmin(mean->count++ ? mean->worst_serial : (double)INFINITY, best[SERIAL] / best[LIFTED]);
-}
-
-/* In a process of its own, so that the runtime's memory is this case's alone. */
-static void measure_apart(const char *name, int family, const Matrix *A, Mean *mean)
-{
-    int status;
-    (void)fflush(stdout);
-    if (fork() == 0) {
-        measure(name, family, A, mean);
-        exit(0);
-    }
-    if (wait(&status) < 0 || status != 0)
-        exit(1);
 }
 
 static void summarise(const Mean *means, const char *chart)
@@ -172,7 +207,7 @@ static void measure_families(const char *name, Matrix *A, const char *families, 
             (is_derived && A->rows != A->columns))
             continue;
         Matrix derived = is_derived ? matrix_lower(A, family == CG) : (Matrix){0};
-        measure_apart(name, family, is_derived ? &derived : A, &means[family]);
+        measure(name, family, is_derived ? &derived : A, &means[family]);
         matrix_free(&derived);
     }
     matrix_free(A);
@@ -191,8 +226,7 @@ int main(int argc, char **argv)
     g_option_context_add_main_entries(context, options, NULL);
     if (!g_option_context_parse(context, &argc, &argv, NULL))
         return 2;
-    Mean *means =
-        mmap(NULL, FAMILY_COUNT * sizeof *means, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    Mean means[FAMILY_COUNT] = {0};
     printf("%-10s %-20s %9s %6s %6s %6s %6s %7s %9s %6s\n", "family", "matrix", "serial us", "omp", "librsb",
            "MKL", "splift", "/ peer", "bandwidth", "memory");
     for (int i = 0; i < KIND_COUNT * SIZE_COUNT; i++) {

@@ -76,9 +76,4 @@ static void run(void *handle, int family, const Matrix *A, const double *x, doub
         mkl_sparse_d_mv(operation_of(family), 1, handle, shape_of(family), x, family != GATHER, y);
 }
 
-static void release(void *handle)
-{
-    mkl_sparse_destroy(handle);
-}
-
-const Peer mkl_peer = {prepare, run, release}, mkl_blocks_peer = {prepare_blocks, run, release};
+const Peer mkl_peer = {prepare, run}, mkl_blocks_peer = {prepare_blocks, run};

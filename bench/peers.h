@@ -6,7 +6,6 @@
 typedef struct {
     void *(*prepare)(int family, const Matrix *A); /* null if it has none for this case */
     void (*run)(void *handle, int family, const Matrix *A, const double *x, double *y);
-    void (*release)(void *handle);
 } Peer;
 
 extern const Peer rsb_peer, mkl_peer, mkl_blocks_peer;

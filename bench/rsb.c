@@ -28,9 +28,4 @@ static void run(void *handle, int family, const Matrix *A, const double *x, doub
                  1);
 }
 
-static void release(void *handle)
-{
-    rsb_mtx_free(handle);
-}
-
-const Peer rsb_peer = {prepare, run, release};
+const Peer rsb_peer = {prepare, run};

@@ -28,6 +28,7 @@ static Input blank(Index n, Index room)
                    .val = random_reals(room),
                    .x = random_reals(room),
                    .outputs = VECTORS * (size_t)n,
+                   .index_outputs = (size_t)n,
                    .rarity = 1};
 }
 
@@ -83,7 +84,7 @@ static Input graph(Index entries)
 static Input graph_with_entries(Index entries)
 {
     Input A = graph(entries);
-    A.outputs = (size_t)A.m + (size_t)A.n;
+    A.outputs = (size_t)A.m + 1;
     return A;
 }
 
@@ -168,7 +169,7 @@ static Input for_factoring(Input A)
     for (Index i = 0; i < A.n; i++)
         for (A.row[i] = A.first[i]; A.col[A.row[i]] != i;)
             A.row[i]++;
-    A.outputs = (size_t)A.m + (size_t)A.n;
+    A.outputs = A.index_outputs = (size_t)A.m + (size_t)A.n;
     A.rarity = RARELY;
     return A;
 }
@@ -192,7 +193,7 @@ static Input band(Index entries)
 /* In `col`. Most elements move by some hundreds of places. */
 static Input permutation(Index entries)
 {
-    Input A = blank(0, entries);
+    Input A = blank(1, entries);
     for (; A.m < entries; A.m++) {
         Index other = A.m - (Index)(lrand48() % MIN(A.m + 1, 1000));
         A.col[A.m] = A.col[other];

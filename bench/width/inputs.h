@@ -8,8 +8,8 @@
 typedef struct {
     Index n, m, *first, *row, *col;
     Real *val, *x;
-    size_t outputs; /* the length of `y` and of `iy` */
-    int rarity;     /* how many times less often than a product a program would call its loops */
+    size_t outputs, index_outputs; /* the lengths of `y` and `iy` */
+    int rarity; /* how many times less often than a product a program would call its loops */
 } Input;
 
 Input input_make(Format format, Index entries);

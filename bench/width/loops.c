@@ -488,7 +488,7 @@ const Loop LOOPS[] = {
     {"VXMINLOC", vxminloc, ROWS, SERIAL},
     {"HISTOGRAM", histogram, ROWS, SERIAL},
     {"PREFIX_SUM", prefix_sum, ENTRIES, SERIAL},
-    {"SPTRANSPOSE", sptranspose, ENTRIES, SERIAL},
+    {"SPTRANSPOSE", sptranspose, COARSE, SERIAL},
     {"IRREGULAR", irregular, LOWER, SERIAL},
     {"MESH_GATHER", mesh_gather, ENTRIES, THREADED},
     {"MESH_SCATTER", mesh_scatter, LOWER, THREADED},

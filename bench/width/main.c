@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PLAIN, NATIVE, OMP, CC, REWRITE, BUILD_COUNT, BATCHES = 12 };
+enum { PLAIN, NATIVE, OMP, CC, REWRITE, BUILD_COUNT, BATCHES = 12, TRIAL_BATCHES = 3 };
 
 static const Loop *const builds[] = {plain_loops, native_loops, omp_loops, cc_loops, rewrite_loops};
 static const char *const peer_names[] = {"O2", "native", "omp"};
@@ -46,11 +46,11 @@ static void *zeros(size_t bytes)
     return memory;
 }
 
-/* Gives up once it has taken `limit`, which spares the time of peers that have lost. */
+/* Gives up once even its best batch is too slow to keep within `limit`, which spares a losing peer's time. */
 static Result time_loop(const Loop *loop, const Input *A, int batch, double limit)
 {
     g_autofree Real *y = zeros(A->outputs * sizeof *y);
-    g_autofree Index *iy = zeros(A->outputs * sizeof *iy);
+    g_autofree Index *iy = zeros(A->index_outputs * sizeof *iy);
     Result result = {.steady = INFINITY};
     for (int round = 0; round < BATCHES; round++) {
         double start = omp_get_wtime();
@@ -58,12 +58,11 @@ static Result time_loop(const Loop *loop, const Input *A, int batch, double limi
             loop->run(A->n, A->m, A->first, A->row, A->col, A->val, A->x, y, iy);
         double seconds = omp_get_wtime() - start;
         result.whole += seconds;
-        if (result.whole > limit)
+        result.steady = fmin(round == BATCHES / 2 ? INFINITY : result.steady, seconds / batch);
+        if (round >= TRIAL_BATCHES - 1 && result.steady * batch * BATCHES > limit)
             return (Result){INFINITY, result.steady, 0};
-        if (round >= BATCHES / 2)
-            result.steady = fmin(result.steady, seconds / batch);
     }
-    result.hash = hash_bytes(hash_bytes(0, y, A->outputs * sizeof *y), iy, A->outputs * sizeof *iy);
+    result.hash = hash_bytes(hash_bytes(0, y, A->outputs * sizeof *y), iy, A->index_outputs * sizeof *iy);
     return result;
 }
 
