@@ -4,6 +4,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#ifndef MADV_POPULATE_READ /* before glibc 2.35 */
+#define MADV_POPULATE_READ 22
+#endif
+
 /* One pass of a formula over its rows. */
 typedef struct {
     const Formula *formula;

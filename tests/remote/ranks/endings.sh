@@ -1,6 +1,6 @@
 . "$ROOT/tests/remote/inputs/prelude.sh"
 # mpirun returns only once every rank has ended; `on` would give 124 after a hang.
-build --mpi endings.c -pthread
+build --mpi endings.c -pthread -flto
 ./plain >expected
 prints_expected on 3 ./lifted
 has out 'overflow 1, invalid 0'
