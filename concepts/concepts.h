@@ -32,6 +32,7 @@ void follows_links(void);         /* the second loop walks a linked list */
 void restarts_at_first_row(void); /* each run of the inner loop starts at the same element of the result */
 void has_vectors_inside(void);    /* the first loop of the text is not the user's outermost */
 void keeps_loop_order(void);      /* the loops fit only in the order of the text */
+void stores_no_vector(void);      /* it changes only variables and single cells */
 void divides_by_pivots(void); /* it stores quotients and no square roots; searches and exits are allowed */
 void keeps_its_factors(void); /* A and B are not written; work arrays and exits are allowed */
 
@@ -39,10 +40,17 @@ void keeps_its_factors(void); /* A and B are not written; work arrays and exits 
 void eliminates_left(void);          /* columns that the nest has made are subtracted from a work vector */
 void eliminates_right(void);         /* the pivot's row is subtracted from other rows, whose pattern grows */
 void eliminates_in_pattern(void);    /* the same through a table of positions, or with no growth */
+void eliminates_with_roots(void);    /* the same with no growth, and it stores square roots */
 void gathers_from_neighbours(void);  /* each result reads one array through several indices */
 void adds_into_several_places(void); /* each iteration adds into one array through several indices */
-void is_shift_invariant(void);       /* an affine nest reads other elements of an array that it writes */
-void is_irregular(void);             /* it stores real numbers, uses an index, and holds no other idiom */
+
+/* These decide alone too, and take only what no other concept names. */
+void is_shift_invariant(void);    /* an affine nest reads other elements of an array that it writes */
+void is_irregular(void);          /* it stores real numbers, and uses an index */
+void reduces_through_index(void); /* one loop reduces real numbers that an index picks, and stores no vector */
+void reduces_rows(void);          /* the inner loops walk rows, and one makes a value of each */
+void maps_rows(void);             /* the inner loops walk rows, and one stores to each entry */
+void maps_grid(void);             /* each store of a dense nest moves with every loop around it */
 
 /* The concepts that others are built from. A call of one is an edge of the hierarchy. */
 void vmap(Index lo, Index hi, Value *x);

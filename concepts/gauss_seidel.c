@@ -51,3 +51,17 @@ void gauss_seidel_on_grid_by_correction(Index lo, Index hi, Index n, Value *x)
         for (Index j = 1; j < n; j++)
             x[i * n + j] += term(x[i * n + j - 1], x[i * n + j + 1]);
 }
+
+void gauss_seidel_red_black(Index lo, Index hi, Index n, Value *x)
+{
+    for (Index i = lo; i < hi; i++)
+        for (Index j = 1 + i % 2; j < n; j += 2)
+            x[i * n + j] = term(x[i * n + j - 1], x[i * n + j + 1]);
+}
+
+void gauss_seidel_red_black_by_correction(Index lo, Index hi, Index n, Value *x)
+{
+    for (Index i = lo; i < hi; i++)
+        for (Index j = 1 + i % 2; j < n; j += 2)
+            x[i * n + j] += term(x[i * n + j - 1], x[i * n + j + 1]);
+}

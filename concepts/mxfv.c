@@ -11,3 +11,10 @@ void mxfv(Index lo, Index hi, Value *a, const Value *b, const Value *C, const In
         a[at(i)] = finish(s, i);
     }
 }
+
+/* Columns are counted from the diagonal. */
+void mxfv_by_distances(Index lo, Index hi, Value *a, const Value *b, const Value *C, const Index *col)
+{
+    for (Index i = lo; i < hi; i++)
+        vxdotv(first(i), last(i), &a[at(i)], C, b + i, col);
+}

@@ -22,3 +22,11 @@ void spmm_scattered_by_vectors(Index lo, Index hi, Index m, Value *a, const Valu
         for (Index i = lo; i < hi; i++)
             vxaaddsv(first(i), last(i), a + v * hi, col, b[at(i) + v * hi], C);
 }
+
+void spmm_of_triplets(Index n, Index m, Value *a, const Value *b, const Value *C, const Index *row,
+                      const Index *col)
+{
+    keeps_loop_order();
+    for (Index k = 0; k < n; k++)
+        vaxpy(0, m, a + row[k] * m, C[k], b + col[k] * m);
+}

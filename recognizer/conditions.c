@@ -107,52 +107,11 @@ static bool keeps_its_factors(Match *match)
     return left && right && !is_stored(match->nest, left) && !is_stored(match->nest, right);
 }
 
-static bool is_irregular(Match *match)
+static bool stores_no_vector(Match *match)
 {
-    bool stores = false, is_indexed = false;
-    if (!match->nest->root->is_counted)
-        return false;
-    FOR_ITEMS (const Effect, effect, match->nest->effects) {
-        if (effect->loop->depth > 1)
+    FOR_ITEMS (const Effect, effect, match->nest->effects)
+        if (effect->target->loops)
             return false;
-        if (effect_is_store(effect) && type_is_floating(effect->target->type)) {
-            stores |= (effect->target->loops & 1U) || effect->loop->row_of;
-            is_indexed |= innermost_index(effect->target) != NULL;
-            match_take(match, effect);
-        }
-    }
-    FOR_ITEMS (const Term, load, match->nest->loads)
-        is_indexed |= load->loops && innermost_index(load);
-    if (stores)
-        match_name(match, "x", match->effects[0]->target);
-    return stores && is_indexed;
-}
-
-static bool is_shift_invariant(Match *match)
-{
-    enum { DEEPEST = 3 };
-    Nest *nest = match->nest;
-    const Effect *shifted = NULL;
-    FOR_ITEMS (const Loop, loop, nest->loops)
-        if (!loop->is_counted || loop->row_of || !loop->index->step ||
-            loop->index->step != term_constant(&nest->terms, 1))
-            return false;
-    FOR_ITEMS (const Term, load, nest->loads)
-        if (load->loops && innermost_index(load))
-            return false;
-    FOR_ITEMS (const Effect, effect, nest->effects) {
-        if (!effect_is_store(effect) || !type_is_floating(effect->target->type) ||
-            innermost_index(effect->target) || effect->loop->depth + 1 != (int)nest->loops->len)
-            return false;
-        FOR_ITEMS (const Term, load, nest->loads)
-            if (load != effect->target && load->loops >> MAX(effect->loop->depth, 0) &&
-                array_of(nest, load) == array_of(nest, effect->target))
-                shifted = effect;
-    }
-    if (!shifted || nest->loops->len > DEEPEST)
-        return false;
-    match_take(match, shifted);
-    match_name(match, "x", shifted->target);
     return true;
 }
 
@@ -169,15 +128,21 @@ const Condition *condition_named(const char *name)
         {"restarts_at_first_row", restarts_at_first_row, NEEDS_TWO_LOOPS, 0},
         {"has_vectors_inside", has_vectors_inside, NEEDS_TWO_LOOPS, 0},
         {"keeps_loop_order", keeps_loop_order, 0, 0},
+        {"stores_no_vector", stores_no_vector, 0, 0},
         {"divides_by_pivots", divides_by_pivots, FACTORISATION, 0},
         {"keeps_its_factors", keeps_its_factors, FACTORISATION, 0},
         {"eliminates_left", eliminates_left, DECIDES_ALONE | FACTORISATION, 500},
         {"eliminates_right", eliminates_right, DECIDES_ALONE | FACTORISATION, 500},
         {"eliminates_in_pattern", eliminates_in_pattern, DECIDES_ALONE | FACTORISATION, 500},
+        {"eliminates_with_roots", eliminates_with_roots, DECIDES_ALONE | FACTORISATION, 500},
         {"gathers_from_neighbours", gathers_from_neighbours, DECIDES_ALONE, 180},
         {"adds_into_several_places", adds_into_several_places, DECIDES_ALONE, 190},
         {"is_shift_invariant", is_shift_invariant, DECIDES_ALONE | TOLERATES_DEPENDENCES, LAST_RESORT},
-        {"is_irregular", is_irregular, DECIDES_ALONE | TOLERATES_DEPENDENCES, -1},
+        {"is_irregular", is_irregular, DECIDES_ALONE | TOLERATES_DEPENDENCES, ANY_IRREGULAR},
+        {"reduces_through_index", reduces_through_index, DECIDES_ALONE, LAST_RESORT},
+        {"reduces_rows", reduces_rows, DECIDES_ALONE | CHECKS_EVERY_READ, ANY_INDEPENDENT},
+        {"maps_rows", maps_rows, DECIDES_ALONE | CHECKS_EVERY_READ, ANY_INDEPENDENT},
+        {"maps_grid", maps_grid, DECIDES_ALONE | CHECKS_EVERY_READ, ANY_INDEPENDENT},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(conditions); i++)
         if (strcmp(conditions[i].name, name) == 0)

@@ -57,6 +57,20 @@ static void find_search(Nest *nest, Effect *effect, const Term *old)
     }
 }
 
+/* Adding a choice between a value and zero is adding that value under a guard. */
+static void guard_addend(Nest *nest, Effect *sum)
+{
+    const Term *value = sum->value;
+    const Term *choice =
+        value->kind == TERM_SUM && value->count == 1 && !value->value ? value->arg[0] : value;
+    if (choice->kind != TERM_SELECT || is_false(choice->arg[1]) == is_false(choice->arg[2]))
+        return;
+    bool when_true = is_false(choice->arg[2]);
+    sum->guard =
+        guard_push(nest, sum->guard, when_true ? choice->arg[0] : term_not(&nest->terms, choice->arg[0]));
+    sum->value = term_replace(&nest->terms, value, &choice, &choice->arg[when_true ? 1 : 2], 1);
+}
+
 void record_effect(Nest *nest, Effect effect, const Term *old)
 {
     const Term *value = effect.value;
@@ -77,6 +91,7 @@ void record_effect(Nest *nest, Effect effect, const Term *old)
     if (adds) {
         effect.kind = EFFECT_ADD;
         effect.value = added;
+        guard_addend(nest, &effect);
     } else if (!(effect.target->loops >> effect.loop->depth)) {
         find_search(nest, &effect, old);
     }

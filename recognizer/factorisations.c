@@ -20,9 +20,14 @@ static bool stores_with(const Nest *nest, TermKind kind, const char *name)
     return false;
 }
 
+static bool divides_by(const Nest *nest, bool square_roots)
+{
+    return stores_with(nest, TERM_RECIPROCAL, NULL) && stores_with(nest, TERM_APPLY, "sqrt") == square_roots;
+}
+
 bool divides_by_pivots(Match *match)
 {
-    return stores_with(match->nest, TERM_RECIPROCAL, NULL) && !stores_with(match->nest, TERM_APPLY, "sqrt");
+    return divides_by(match->nest, false);
 }
 
 typedef enum { NO_ELIMINATION, LEFT_LOOKING, INCOMPLETE, RIGHT_LOOKING } Elimination;
@@ -168,6 +173,8 @@ static Elimination elimination_by(Nest *nest, const Effect *update, const Term *
         return NO_ELIMINATION;
     if (is_in_matrix)
         return changes_structure(nest, middle) ? RIGHT_LOOKING : INCOMPLETE;
+    if (update->finish)
+        return NO_ELIMINATION;
     bool walks_earlier_rows = (entry->loops | update->loop->row_of) >> middle->depth & 1U;
     if (!walks_earlier_rows || !is_indirect(update->target) || appends_to_columns(nest, middle) ||
         rewrites_entry(nest, entry))
@@ -180,7 +187,7 @@ static bool eliminates(Match *match, Elimination wanted)
     Nest *nest = match->nest;
     FOR_ITEMS (const Effect, effect, nest->effects) {
         const Term *entry =
-            effect->loop->depth >= 2 && effect_is_store(effect) ? walked_entry(nest, effect) : NULL;
+            effect->loop->depth >= 2 && effect->target->kind == TERM_LOAD ? walked_entry(nest, effect) : NULL;
         Elimination found =
             entry && picks_pivots(nest, effect) ? elimination_by(nest, effect, entry) : NO_ELIMINATION;
         if (found == NO_ELIMINATION)
@@ -190,22 +197,27 @@ static bool eliminates(Match *match, Elimination wanted)
         if (array_of(nest, effect->target) != array_of(nest, entry))
             match_name(match, "work", effect->target);
         match_name(match, "col", innermost_index(effect->target));
-        return found == wanted && divides_by_pivots(match);
+        return found == wanted;
     }
     return false;
 }
 
 bool eliminates_left(Match *match)
 {
-    return eliminates(match, LEFT_LOOKING);
+    return eliminates(match, LEFT_LOOKING) && divides_by_pivots(match);
 }
 
 bool eliminates_right(Match *match)
 {
-    return eliminates(match, RIGHT_LOOKING);
+    return eliminates(match, RIGHT_LOOKING) && divides_by_pivots(match);
 }
 
 bool eliminates_in_pattern(Match *match)
 {
-    return eliminates(match, INCOMPLETE);
+    return eliminates(match, INCOMPLETE) && divides_by_pivots(match);
+}
+
+bool eliminates_with_roots(Match *match)
+{
+    return eliminates(match, INCOMPLETE) && divides_by(match->nest, true);
 }

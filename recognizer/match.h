@@ -5,8 +5,9 @@
 
 enum { MAX_PAIRS = 24, MAX_FORM_EFFECTS = 4, MAX_FORM_DEPTH = 5 };
 
-/* The weight of a form that gives way to any other, even to one that fits a loop around it. */
-enum { LAST_RESORT = -2 };
+/* The weights of the catch-alls. The lightest gives way to any form, even to one that fits a loop around it.
+ */
+enum { LAST_RESORT = -3, ANY_IRREGULAR, ANY_INDEPENDENT };
 
 typedef struct {
     const Term *pattern; /* null if a condition named it */
@@ -62,10 +63,17 @@ bool pairs_agree(const Match *match, Pair a, Pair b);
 /* obstacle.c */
 Obstacle find_obstacle(Match *match);
 
-/* The conditions of factorisations.c and meshes.c. */
+/* The conditions of factorisations.c, meshes.c and leftovers.c. */
 bool divides_by_pivots(Match *match);
 bool eliminates_left(Match *match);
 bool eliminates_right(Match *match);
 bool eliminates_in_pattern(Match *match);
+bool eliminates_with_roots(Match *match);
 bool gathers_from_neighbours(Match *match);
 bool adds_into_several_places(Match *match);
+bool is_irregular(Match *match);
+bool is_shift_invariant(Match *match);
+bool reduces_through_index(Match *match);
+bool reduces_rows(Match *match);
+bool maps_rows(Match *match);
+bool maps_grid(Match *match);

@@ -15,6 +15,26 @@ static const Term *table_behind(const Term *index)
     return NULL;
 }
 
+/* The pointer through which a record names one of its ends or corners, as in `edge[i].from->x`; or null. */
+static const Term *corner_of(const Nest *nest, const Term *access)
+{
+    const Term *address = access->arg[0];
+    const Term *pointer = address->kind == TERM_SUM && address->count == 1 ? address->arg[0] : address;
+    if (!access->id || pointer->kind != TERM_LOAD || pointer->type != TYPE_PTR || !pointer->id ||
+        pointer->is_link)
+        return NULL;
+    FOR_ITEMS (const Loop, loop, nest->loops)
+        if (loop->parent && pointer->loops >> loop->depth & 1U && !loop->is_short && !loop->row_of)
+            return NULL;
+    return pointer->loops & 1U ? pointer : NULL;
+}
+
+static bool are_one_field(Nest *nest, const Term *a, const Term *b)
+{
+    return array_of(nest, a) == array_of(nest, b) ||
+           (a->id == b->id && corner_of(nest, a) && corner_of(nest, b));
+}
+
 /* The index of its subscript that changes fastest, among those that the loops `deciders` reach; or null. */
 static const Term *index_of(Nest *nest, const Term *access, LoopSet deciders)
 {
@@ -27,7 +47,7 @@ static const Term *index_of(Nest *nest, const Term *access, LoopSet deciders)
         if (part && reach_of(nest, part) & deciders && (!deepest || part->loops > deepest->loops))
             deepest = part;
     }
-    return deepest;
+    return deepest ? deepest : corner_of(nest, access);
 }
 
 /* An index that does not change with the outermost loop would make that a loop over time. */
@@ -66,8 +86,7 @@ static bool has_other_neighbour(Nest *nest, const Effect *effect, const GPtrArra
 {
     const Term *index = first_table(picked_by(nest, access));
     FOR_ITEMS (const Term, load, nest->loads) {
-        const Term *other =
-            array_of(nest, load) == array_of(nest, access) ? first_table(index_of(nest, load, ~0U)) : NULL;
+        const Term *other = are_one_field(nest, load, access) ? first_table(index_of(nest, load, ~0U)) : NULL;
         if (other && other != index &&
             (list_has(sources, load) || !are_unrolled_copies(nest, effect->loop, index, other)))
             return true;
@@ -121,7 +140,7 @@ bool gathers_from_neighbours(Match *match)
 /* Two places of one array that are neither parts of one element nor steps of an unrolled loop. */
 static bool are_two_places(Nest *nest, const Effect *a, const Effect *b, const Term *index)
 {
-    if (b->kind != EFFECT_ADD || array_of(nest, a->target) != array_of(nest, b->target) ||
+    if (b->kind != EFFECT_ADD || !are_one_field(nest, a->target, b->target) ||
         b->loop->depth != a->loop->depth)
         return false;
     const Term *gap = term_add(&nest->terms, a->target->arg[0], -1, b->target->arg[0]);

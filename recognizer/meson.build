@@ -23,6 +23,7 @@ recognizer_sources = files(
   'inline.c',
   'ir_print.c',
   'jumps.c',
+  'leftovers.c',
   'libc.c',
   'lower_call.c',
   'lower_cursor.c',

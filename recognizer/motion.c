@@ -217,11 +217,20 @@ const Term *innermost_index(const Term *load)
     return NULL;
 }
 
+/* It takes turns between a few values whatever the data are, as the first cell of a colour does. */
+static bool is_parity(const Term *term)
+{
+    const Carried *carried = term->kind == TERM_CARRIED ? term->id : NULL;
+    if (carried)
+        return term_factor_of(carried->next, term) == -1 && carried->next->count == 1;
+    return alternates(term) && !motion_of(term->arg[0]).count;
+}
+
 static void add_row_dependence(Loop *loop, const Term *bound)
 {
     Motion motion = motion_of(bound);
     for (int i = 0; i < motion.count; i++)
-        if (!(motion.indirect[i]->loops >> loop->depth))
+        if (!(motion.indirect[i]->loops >> loop->depth) && !is_parity(motion.indirect[i]))
             loop->row_of |= motion.indirect[i]->loops;
 }
 
@@ -235,14 +244,26 @@ static LoopSet pointers_picked_by(const Term *term, int *budget)
     return loops;
 }
 
-/* A table of addresses gives the rows of a dense matrix, unless it decides their lengths too: `row[i]`
-   cancels in `p = row[i]; p < row[i] + n`, but not in `p = row[i]; p < row[i + 1]`. */
-static void add_address_bounds(Nest *nest, Loop *loop, const Term *test)
+/* How far `test` lets the index go from its start, or null. */
+static const Term *length_under(Nest *nest, const Loop *loop, const Term *test)
 {
     if (test->kind != TERM_LESS && test->kind != TERM_UNEQUAL)
-        return;
+        return NULL;
     const Term *gap = term_add(&nest->terms, test->arg[1], -1, test->arg[0]);
-    const Term *length = term_replace(&nest->terms, gap, &loop->index->head, &loop->index->entry, 1);
+    return term_replace(&nest->terms, gap, &loop->index->head, &loop->index->entry, 1);
+}
+
+/* A table of addresses gives the rows of a dense matrix, unless it decides their lengths too: `row[i]`
+   cancels in `p = row[i]; p < row[i] + n`, but not in `p = row[i]; p < row[i + 1]`. */
+static void measure(Nest *nest, Loop *loop, const Term *test)
+{
+    enum { LONGEST_SHORT = 16 };
+    const Term *length = length_under(nest, loop, test);
+    if (!length)
+        return;
+    loop->length = loop->length ? loop->length : length;
+    loop->is_short |=
+        length->kind == TERM_CONSTANT && length->value >= -LONGEST_SHORT && length->value <= LONGEST_SHORT;
     loop->row_of |= pointers_picked_by(length, &(int){500}) & ((1U << loop->depth) - 1);
 }
 
@@ -268,7 +289,7 @@ void settle_ranges(Nest *nest)
         loop->starts_with = loop->index->entry->loops;
         add_row_dependence(loop, loop->index->entry);
         FOR_ITEMS (const Term, test, loop->tests)
-            add_address_bounds(nest, loop, test);
+            measure(nest, loop, test);
         if (loop->index->role == ROLE_CHASE || !loop->is_counted)
             loop->row_of |= loop->starts_with | loop->ends_with;
     }

@@ -35,10 +35,12 @@ struct Loop {
     int depth;
     const Carried *index; /* the counter or link that ends it */
     GPtrArray *tests;     /* Term: conditions for going on */
+    const Term *length;   /* from its first index to its bound, or null */
     LoopSet row_of;       /* the outer loops whose data decide its range: it walks a row of theirs */
     LoopSet starts_with;  /* the outer loops that move its first index */
     LoopSet ends_with;    /* and those that move its bound */
     bool is_unrolled;     /* at least, it takes long steps */
+    bool is_short;        /* it runs a few times, as over coordinates or corners */
     bool is_counted;      /* a test compares its index with a bound */
     bool has_clipped_end; /* its bound is the lesser of two, as a tile's is */
 };

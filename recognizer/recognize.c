@@ -50,12 +50,33 @@ static bool is_catch_all(const Form *form)
     return form->weight < 0;
 }
 
+/* The outermost loop may be long, and no other. */
+static bool has_only_short_loops(const Nest *nest)
+{
+    FOR_ITEMS (const Loop, loop, nest->loops)
+        if (loop->parent ? !loop->row_of && !loop->is_short : loop->is_short)
+            return false;
+    return true;
+}
+
+/* A catch-all hides no idiom that says more, and no long loop that could run where it cannot. */
+static bool gives_way(const Idiom *inner, const Form *catch_all, const Nest *nest)
+{
+    if (inner->form->weight == LAST_RESORT)
+        return true;
+    bool is_plain = !inner->is_sparse || is_catch_all(inner->form);
+    if (catch_all->traits & TOLERATES_DEPENDENCES)
+        return is_plain && has_only_short_loops(nest);
+    const Effect *pattern = inner->form->nest->effects->pdata[0];
+    return is_plain || !pattern->target->loops;
+}
+
 /* The hierarchy prunes: a form that is built from others is tried only over a loop that holds a concept from
    beneath its own. Any such will do, as loops may come in any order. */
-static bool is_worth_trying(const Form *form, const Found *inner)
+static bool is_worth_trying(const Form *form, const Nest *nest, const Found *inner)
 {
     FOR_ITEMS (const Idiom, idiom, inner->idioms)
-        if (is_catch_all(form) && idiom->form->weight != LAST_RESORT)
+        if (is_catch_all(form) && !gives_way(idiom, form, nest))
             return false;
     if (form->traits & DECIDES_ALONE)
         return true;
@@ -100,7 +121,7 @@ static bool swallows_any(const Match *match, const Found *inner)
     FOR_ITEMS (const Idiom, idiom, inner->idioms) {
         if (would_swallow(match, idiom))
             return true;
-        strangers += idiom->is_sparse && !holds_kernel(idiom, match);
+        strangers += idiom->is_sparse && idiom->form->weight != LAST_RESORT && !holds_kernel(idiom, match);
     }
     return strangers > MAX_STRANGERS && !(match->form->traits & TOLERATES_WORKSPACE);
 }
@@ -113,8 +134,9 @@ static int weight_of(const Candidate *candidate)
 static void try_form(const Form *form, Nest *nest, const Found *inner, GPtrArray *kernels, Verdict *verdict)
 {
     Candidate candidate;
-    Fit fit = is_worth_trying(form, inner) ? match_form(form, nest, &candidate.match, &candidate.obstacle)
-                                           : FIT_NONE;
+    Fit fit = is_worth_trying(form, nest, inner)
+                  ? match_form(form, nest, &candidate.match, &candidate.obstacle)
+                  : FIT_NONE;
     if (fit != FIT_NONE)
         list_add_once(kernels, form->concept);
     if (fit != FIT_WHOLE || swallows_any(&candidate.match, inner) ||

@@ -150,7 +150,7 @@ static void assemble(const Mesh *m, double dt, const Vec *u, Mat *K, Vec *f)
             vec_add(f, t->node[a], t->volume);
         }
     }
-    for (size_t k = 0; k < m->nfixed; ++k) /* expect: VXAADDSV */
+    for (size_t k = 0; k < m->nfixed; ++k) /* expect: IRREGULAR */
         MAT_VAL(K, K->diagptr[m->fixed[k]]) += 1e3 * m->nodes[m->fixed[k]].lumped;
 }
 
@@ -180,7 +180,7 @@ static double mat_energy(const Mat *A, const Vec *x)
 /* L takes the lower triangle of the pattern of A. */
 static void ichol_factor(const Mat *A, Mat *L)
 {
-    for (size_t i = 0; i < A->nrows; ++i) /* expect: ILU */
+    for (size_t i = 0; i < A->nrows; ++i) /* expect: ICHOL */
         for (size_t p = MAT_BEGIN(L, i); p <= L->diagptr[i]; ++p) {
             size_t j = MAT_COL(L, p), pi = MAT_BEGIN(L, i), pj = MAT_BEGIN(L, j);
             double sum = MAT_VAL(A, p);

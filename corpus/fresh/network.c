@@ -116,7 +116,7 @@ static float katz(const struct graph *g, float *x, float *y, u32 rounds)
 		const u32 *v = g->adj;
 		u32 u;
 		change = 0;
-		for (u = 0; u < g->nv; u++) { /* expect: MXFV */
+		for (u = 0; u < g->nv; u++) { /* expect: MESH_GATHER */
 			const u32 *last = g->adj + g->off[u + 1];
 			float s = 0;
 			while (v < last)
@@ -137,7 +137,7 @@ static u32 distances(const struct graph *g, float *old, float *new, u32 rounds)
 	for (u = 0; u < g->nv; u++)
 		old[u] = u ? FLT_MAX / 2 : 0;
 	for (round = 0; round < rounds; round++) {
-		for (u = 0; u < g->nv; u++) { /* expect: MXFV_SEMIRING */
+		for (u = 0; u < g->nv; u++) { /* expect: MESH_GATHER */
 			const u32 *v = g->adj + g->off[u], *stop = g->adj + g->off[u + 1];
 			const float *w = g->wt + g->off[u];
 			float best = old[u];
@@ -161,7 +161,7 @@ static void labels(const struct graph *g, u32 *label, u32 *next, u32 rounds)
 	for (u = 0; u < g->nv; u++)
 		label[u] = u * 2654435761u;
 	for (rounds &= ~1u; rounds; rounds--, t = label, label = next, next = t)
-		for (u = 0; u < g->nv; u++) { /* expect: MXFV_SEMIRING */
+		for (u = 0; u < g->nv; u++) { /* expect: ROW_REDUCE */
 			const u32 *v = g->adj + g->off[u];
 			u32 least = label[u], n = g->off[u + 1] - g->off[u];
 			for (; n > 0; --n, ++v)
@@ -211,7 +211,7 @@ static u32 between(const struct graph *g, u32 source, float *score, float *paths
 				s += (1 + owed[*v]) / paths[*v];
 		owed[*q] = s * paths[*q];
 	}
-	for (q = queue + 1; q < tail; q++) /* expect: VXAADDSV */
+	for (q = queue + 1; q < tail; q++) /* expect: IRREGULAR */
 		score[*q] += owed[*q];
 	return (u32)(tail - queue);
 }

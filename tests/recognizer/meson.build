@@ -13,5 +13,5 @@ endforeach
 markers = executable('test_markers', 'test_markers.c', dependencies: recognizer_support)
 corpus = meson.project_source_root() / 'corpus'
 test('recognizer cases', markers, args: meson.current_source_dir() / 'cases', suite: 'recognizer', timeout: 300)
-test('recognizer corpus', markers, args: [corpus / 'idioms', corpus / 'apps', corpus / 'traps'],
+test('recognizer corpus', markers, args: [corpus / 'idioms', corpus / 'apps', corpus / 'traps', corpus / 'fresh'],
      suite: 'recognizer', timeout: 300)

@@ -49,7 +49,7 @@ START_TEST(a_user_adds_a_concept)
     ck_assert_msg(library, "%s", error->message);
     ck_assert(list_has(library_find(library, "ROW_SUMS")->lower, library_find(library, "VSUM")));
     ck_assert_str_eq(concept_in(arena, library, ROWS("y[i] += v[k]")), "ROW_SUMS");
-    ck_assert_str_eq(concept_in(arena, own_library(), ROWS("y[i] += v[k]")), "VSUM");
+    ck_assert_str_eq(concept_in(arena, own_library(), ROWS("y[i] += v[k]")), "ROW_REDUCE");
     ck_assert_str_eq(concept_in(arena, library, ROWS("y[i] += v[k] * x[c[k]]")), "MXFV");
 }
 END_TEST

@@ -2,7 +2,7 @@
 # splift rewrite.
 . "$ROOT/tests/programs/compare.sh"
 with_status=(sh -c '"$0"; echo "status $?"')
-for program in "$ROOT"/corpus/{idioms,traps,fresh}/*; do
+for program in "$ROOT"/corpus/{idioms,traps,fresh}/* "$ROOT/tests/recognizer/cases/leftovers.c"; do
     echo "$program" >&2
     rm -rf sources && mkdir sources
     if [ -d "$program" ]; then cp "$program"/* sources; else cp "$program" sources; fi

@@ -70,7 +70,7 @@ void tuned(int n, int *ia, int *ja, double *a, double *x, double *y, signed char
         for (; k < ia[i + 2]; k++) t += a[k] * x[ja[k]];
         y[i] = s, y[i + 1] = t;
     }
-    for (i = 0; i < n; i++) { /* expect: MESH_GATHER */
+    for (i = 0; i < n; i++) { /* expect: MXFV */
         double s = 0;
         for (k = ia[i]; k < ia[i + 1]; k++) s += a[k] * x[i + delta[k]];
         y[i] = s;

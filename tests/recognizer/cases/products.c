@@ -179,9 +179,9 @@ double with_norm(int n, int *ia, int *ja, double *a, double *x, double *b, doubl
 double norm_only(int n, int *ia, int *ja, double *a, double *x, double *b)
 {
     double norm = 0;
-    for (int i = 0; i < n; i++) { /* expect: !MXFV */
+    for (int i = 0; i < n; i++) { /* expect: MXFV_REDUCE */
         double s = b[i];
-        for (int k = ia[i]; k < ia[i + 1]; k++) s -= a[k] * x[ja[k]]; /* expect: VXDOTV */
+        for (int k = ia[i]; k < ia[i + 1]; k++) s -= a[k] * x[ja[k]];
         norm += s * s;
     }
     return norm;
