@@ -74,7 +74,8 @@ static Concept *describe(Loader *loader, const char *path, const char *text, GEr
     Concept *concept =
         NEW(arena, Concept, arena_printf(arena, "%s", fields[1]), arena_printf(arena, "%s", fields[2]),
             arena_printf(arena, "%s", fields[3]), arena_printf(arena, "%s", fields[4]), arena_list(arena),
-            arena_list(arena), arena_list(arena), arena_printf(arena, "%s", path));
+            arena_list(arena), arena_list(arena), arena_printf(arena, "%s", path),
+            .is_added = loader->units->len > 0);
     g_ptr_array_add(loader->library->concepts, concept);
     g_hash_table_insert(loader->by_file, (char *)concept->path, concept);
     return concept;

@@ -44,6 +44,7 @@ struct Concept {
     GPtrArray *lower;   /* Concept: those that any form calls */
     GPtrArray *beneath; /* Concept: those, and all that they are built from */
     const char *path;
+    bool is_added; /* by the user: it wins a tie */
 };
 
 typedef struct {

@@ -93,6 +93,16 @@ static const char *format_shown_by(const Idiom *idiom)
     return is_any_of(idiom, "SPMV_SYM") ? "symmetric CSR (one triangle)" : NULL;
 }
 
+/* A factorisation scatters whichever way it goes, so only its kind tells. */
+static bool is_used_by(const Matrix *matrix, bool columns)
+{
+    FOR_ITEMS (const Idiom, idiom, matrix->idioms)
+        if (idiom->form->traits & TOLERATES_WORKSPACE ? is_any_of(idiom, columns ? "LU_LEFT" : "ILU")
+                                                      : idiom->scatters == columns)
+            return true;
+    return false;
+}
+
 /* Compressed rows of a matrix are the compressed columns of its transpose, so the loops give only a
  * likelihood. */
 static void name_format(Matrix *matrix)
@@ -101,8 +111,7 @@ static void name_format(Matrix *matrix)
         matrix->format = matrix->format ? matrix->format : format_shown_by(idiom);
     if (matrix->format)
         return;
-    bool gathers = find_use(matrix, "MXFV TRSV_ROW GAUSS_SEIDEL ILU"),
-         scatters = find_use(matrix, "VMXF TRSV_COL LU_LEFT");
+    bool gathers = is_used_by(matrix, false), scatters = is_used_by(matrix, true);
     if (gathers == scatters) {
         matrix->format = "CSR or CSC";
         matrix->ambiguity =
@@ -114,9 +123,17 @@ static void name_format(Matrix *matrix)
     }
 }
 
+static bool is_factored(const Matrix *matrix)
+{
+    FOR_ITEMS (const Idiom, idiom, matrix->idioms)
+        if (idiom->form->traits & TOLERATES_WORKSPACE)
+            return true;
+    return false;
+}
+
 static void suggest_format(Matrix *matrix)
 {
-    if (find_use(matrix, "LU_RIGHT LU_LEFT ILU") || !find_use(matrix, "MXFV VMXF SPMV_COO SPMV_LIST"))
+    if (is_factored(matrix) || !find_use(matrix, "MXFV VMXF SPMV_COO SPMV_LIST"))
         return;
     if (find_use(matrix, "SPMV_LIST"))
         matrix->because = "No loop that was recognised adds entries to the lists, and packed rows spare a "
@@ -145,7 +162,7 @@ static void describe(Arena *arena, Matrix *matrix)
         if (index && matrix->index_type == TYPE_OTHER)
             matrix->index_type = index->type;
         /* A solve or a factorisation may pass over its first row. */
-        if (idiom->first_index == 0 || (matrix->base < 0 && !is_any_of(idiom, "TRSV_ROW TRSV_COL ILU")))
+        if (idiom->first_index == 0 || (matrix->base < 0 && !(idiom->form->traits & TOLERATES_EXITS)))
             matrix->base = idiom->first_index;
     }
     name_format(matrix);

@@ -123,6 +123,8 @@ void describe_operands(Arena *arena, Idiom *idiom, const Match *match)
     bool has_base = index && index->entry->kind == TERM_CONSTANT && (uint64_t)index->entry->value <= 1;
     idiom->first_index = has_base ? (int)index->entry->value : -1;
     idiom->is_unrolled = nest->root->is_unrolled && is_repeated(match);
+    const Term *col = match_operand(match, "col");
+    idiom->scatters = col && term_contains(kernel->target, col);
     idiom->target = arena_printf(arena, "%s", array_name(nest, kernel->target));
     idiom->adds_to_target = adds_to_target(nest, kernel);
 }

@@ -143,7 +143,8 @@ static void try_form(const Form *form, Nest *nest, const Found *inner, GPtrArray
         (candidate.obstacle.why && is_catch_all(form)))
         return;
     Candidate *best = candidate.obstacle.why ? &verdict->near : &verdict->clean;
-    if (weight_of(&candidate) > weight_of(best))
+    bool wins_tie = form->concept->is_added && best->match.form && !best->match.form->concept->is_added;
+    if (weight_of(&candidate) + wins_tie > weight_of(best))
         *best = candidate;
 }
 

@@ -27,6 +27,7 @@ struct Idiom {
     int first_index;       /* of its outermost loop, or -1 if that is no constant */
     bool is_unrolled;      /* it repeats its kernel within one iteration */
     bool is_sparse;        /* its kernel uses an index */
+    bool scatters;         /* the operand `col` picks where its results go */
     const char *target;    /* the array or variable that its kernel changes */
     bool adds_to_target;   /* it starts from what the target held */
 };

@@ -40,3 +40,4 @@ double norm(int n, int *ia, int *ja, double *a, double *x, double *b)
 END
 exits 0 splift report --concepts norms norm.c
 has out '[RESIDUAL_NORM]'
+has out 'matrix in CSR, counted from 0'
