@@ -12,3 +12,6 @@ make -s -j "$(nproc)" -f bench/width/Makefile
 echo "Speeds as multiples of the best peer's             all calls, with inspection    steady state"
 echo 'worst  row                                calls peer    peer ms    cc rewrite   peer us    cc rewrite  vs O2'
 LC_ALL=C sort -n $out/rows
+for concept in $(build/splift explain | sed -n 's/^  \([A-Z_]\+\) .*/\1/p'); do
+    grep -q "\"$concept\"" bench/width/loops.c || echo "$concept has no loop in bench/width/loops.c" >&2
+done

@@ -1,6 +1,5 @@
 /* The functions that the runtime calls for a dense nest. runtime/splift.h says what each is given. */
-#include "speculate/dense.h"
-#include "rewriter/text.h"
+#include "rewriter/dense.h"
 
 static const char *const letters[] = {"i", "j", "k"};
 
@@ -13,19 +12,19 @@ static Expr *name_variable(Expr *expr, void *context)
     bool is_own = var == dense->sum || var == dense->pivots;
     for (int index = 0; index < INDEX_COUNT; index++)
         is_own |= var == dense->index[index];
-    if (!var || !is_own)
+    if (!is_own)
         return expr;
     Arena *arena = dense->model->arena;
     return expr_new(
         arena, (Expr){.kind = EX_REAL, .type = expr->type, .text = arena_printf(arena, "@at_%s", var->name)});
 }
 
-static const char *formula(const Writer *writer, Expr *expr)
+const char *dense_text(const Writer *writer, Expr *expr)
 {
     return text_of(writer, expr_map(writer->kernel->arena, expr, name_variable, writer->kernel->dense));
 }
 
-static void declare_dense(Writer *writer)
+void declare_dense(Writer *writer)
 {
     const char *real = type_name(writer->kernel->dense->real);
     line(writer, "@i64 @at_i = 0, @at_j = 0, @at_k = 0, @end, @hi = @j->@hi, *@bounds = @j->@sources;");
@@ -33,7 +32,7 @@ static void declare_dense(Writer *writer)
     declare_locals(writer, false);
 }
 
-static void open_dense(Writer *writer, const char *name, const char *level)
+void open_dense(Writer *writer, const char *name, const char *level)
 {
     open_function(writer, name, level, "");
     declare_dense(writer);
@@ -45,14 +44,14 @@ static void write_shape(Writer *writer, const Dense *dense)
     const Step *loop = dense->model->loop;
     open_dense(writer, "shape", "O1");
     line(writer, "@j->@work = (%s - %s) / %d;",
-         formula(writer, least_of(writer->kernel->arena, loop->bounds)),
-         formula(writer, wide_sum(writer->kernel->arena, loop->value, 0)), (int)loop->stride);
+         dense_text(writer, least_of(writer->kernel->arena, loop->bounds)),
+         dense_text(writer, wide_sum(writer->kernel->arena, loop->value, 0)), (int)loop->stride);
     if (dense->needs_no_fusion)
         line(writer, "if (@fuses) return;");
     for (int place = 0; place < INDEX_COUNT; place++) {
         int index = dense->nesting[place];
-        const char *begin = formula(writer, dense->range[index].begin),
-                   *end = formula(writer, dense->range[index].end);
+        const char *begin = dense_text(writer, dense->range[index].begin),
+                   *end = dense_text(writer, dense->range[index].end);
         if (index == INDEX_J && dense->finish) {
             line(writer, "for (@at_i = @bounds[0]; @at_i < @bounds[1] && %s >= %s; @at_i++) {", begin, end);
             line(writer, "}");
@@ -63,7 +62,8 @@ static void write_shape(Writer *writer, const Dense *dense)
         }
     }
     FOR_ITEMS (Expr, size, dense->sizes)
-        line(writer, "if (%s != %s) return;", formula(writer, size), formula(writer, dense->sizes->pdata[0]));
+        line(writer, "if (%s != %s) return;", dense_text(writer, size),
+             dense_text(writer, dense->sizes->pdata[0]));
     line(writer, "@j->@result = 1;");
     line(writer, "}");
 }
@@ -72,8 +72,8 @@ static void write_columns(Writer *writer, const Dense *dense)
 {
     open_dense(writer, "columns", "O1");
     line(writer, "for (@at_i = @t, @bounds = (@i64 *)@j->@values; @at_i < @hi; @at_i++) {");
-    line(writer, "*@bounds++ = %s;", formula(writer, dense->range[INDEX_J].begin));
-    line(writer, "*@bounds++ = %s;", formula(writer, dense->range[INDEX_J].end));
+    line(writer, "*@bounds++ = %s;", dense_text(writer, dense->range[INDEX_J].begin));
+    line(writer, "*@bounds++ = %s;", dense_text(writer, dense->range[INDEX_J].end));
     line(writer, "}");
     line(writer, "}");
 }
@@ -103,17 +103,20 @@ static void write_holds(Writer *writer, const Dense *dense)
     open_dense(writer, "holds", "O2");
     if (dense->conditions->len) {
         declare_ranges(writer);
+        /* The runtime has left out rows that have no columns, but their tests may still have another arm. */
+        line(writer, "if (@from_i != %s || @to_i != %s) return;",
+             dense_text(writer, dense->range[INDEX_I].begin), dense_text(writer, dense->range[INDEX_I].end));
         open_index_loop(writer, INDEX_I);
         open_index_loop(writer, INDEX_K);
     }
     FOR_ITEMS (Expr, condition, dense->conditions)
-        line(writer, "if (!%s) return;", formula(writer, condition));
+        line(writer, "if (!%s) return;", dense_text(writer, condition));
     close_to(writer, 1);
     FOR_ITEMS (Expr, threshold, dense->thresholds)
         line(writer,
              "if (!(%s <= *(@f64 *)@j->@values) && !__builtin_isnan(*(@f64 *)@j->@values)) *(@f64 "
              "*)@j->@values = %s;",
-             formula(writer, threshold), formula(writer, threshold));
+             dense_text(writer, threshold), dense_text(writer, threshold));
     line(writer, "@j->@result = 1;");
     line(writer, "}");
 }
@@ -137,13 +140,13 @@ static void write_footprint(Writer *writer, const Dense *dense, const Footprint 
 {
     const Expr *place = footprint->place;
     int along = line_index(dense, place);
-    const char *letter = letters[MAX(along, 0)], *address = formula(writer, place->arg[0]);
+    const char *letter = letters[MAX(along, 0)], *address = dense_text(writer, place->arg[0]);
     line(writer, "{");
     declare_ranges(writer);
     for (int index = INDEX_I; footprint->box && index <= INDEX_J; index++)
         line(writer, "@from_%s = %s; @to_%s = %s;", letters[index],
-             formula(writer, footprint->box[index].begin), letters[index],
-             formula(writer, footprint->box[index].end));
+             dense_text(writer, footprint->box[index].begin), letters[index],
+             dense_text(writer, footprint->box[index].end));
     bool is_square = footprint->class == __splift_result_line && (dense->mirror || dense->diagonal);
     if (is_square) {
         line(writer, "@from_i = @from_j = @from_i < @from_j ? @from_i : @from_j;");
@@ -193,10 +196,10 @@ static void write_reader(Writer *writer, const char *name, Expr *value, int acro
     open_dense(writer, name, lies_ready ? "O1" : "O3");
     line(writer, "@at_%s = @j->@work; @at_%s = @t;", letters[across], letters[along]);
     if (lies_ready) {
-        line(writer, "@j->@values = %s;", formula(writer, value->arg[0]));
+        line(writer, "@j->@values = %s;", dense_text(writer, value->arg[0]));
     } else {
         open_line_loop(writer, along);
-        line(writer, "@values[@at_%s - @t] = %s;", letters[along], formula(writer, value));
+        line(writer, "@values[@at_%s - @t] = %s;", letters[along], dense_text(writer, value));
     }
     close_to(writer, 0);
 }
@@ -223,7 +226,7 @@ static void write_start(Writer *writer, const Dense *dense)
     open_dense(writer, "start", "O3");
     line(writer, "@at_i = @j->@work;");
     open_line_loop(writer, INDEX_J);
-    line(writer, "@values[@at_j - @t] = %s;", formula(writer, dense->start));
+    line(writer, "@values[@at_j - @t] = %s;", dense_text(writer, dense->start));
     close_to(writer, 0);
 }
 
@@ -232,120 +235,16 @@ static void write_finish(Writer *writer, const Dense *dense)
     open_dense(writer, "finish", "O3");
     line(writer, "@at_i = @j->@work;");
     if (dense->diagonal)
-        line(writer, "if (@t == %s) %s = %s;", formula(writer, dense->range[INDEX_J].begin),
-             formula(writer, dense->diagonal), formula(writer, dense->diagonal_value));
+        line(writer, "if (@t == %s) %s = %s;", dense_text(writer, dense->range[INDEX_J].begin),
+             dense_text(writer, dense->diagonal), dense_text(writer, dense->diagonal_value));
     open_line_loop(writer, INDEX_J);
     line(writer, "@%s @value;", type_name(dense->cell->type));
     line(writer, "@at_sum = @values[@at_j - @t];");
-    line(writer, "@value = %s;", formula(writer, dense->finish));
-    line(writer, "%s = @value;", formula(writer, dense->cell));
+    line(writer, "@value = %s;", dense_text(writer, dense->finish));
+    line(writer, "%s = @value;", dense_text(writer, dense->cell));
     if (dense->mirror)
-        line(writer, "%s = @value;", formula(writer, dense->mirror));
+        line(writer, "%s = @value;", dense_text(writer, dense->mirror));
     close_to(writer, 0);
-}
-
-static void write_steps(Writer *writer, const Step *list, bool is_whole);
-
-static void write_loop(Writer *writer, const Step *loop, bool is_whole)
-{
-    const Dense *dense = writer->kernel->dense;
-    const char *counter = formula(writer, loop->target),
-               *end = formula(writer, least_of(writer->kernel->arena, loop->bounds));
-    bool is_empty = loop->stride == 1 && !is_whole;
-    FOR_STEPS(step, loop->body)
-    is_empty &= !step->is_needed;
-    line(writer, "%s = %s;", counter, formula(writer, loop->value));
-    if (is_empty) {
-        line(writer, "if (%s < (@end = %s)) %s = @end;",
-             formula(writer, wide_sum(writer->kernel->arena, loop->target, 0)), end, counter);
-        return;
-    }
-    if (loop->skips_to_last)
-        line(writer, "if ((@i64)%s < (@end = %s)) %s = @end - 1;", counter, end, counter);
-    line(writer, "for (; (@i64)%s < %s; %s += %d) {", counter, end, counter, (int)loop->stride);
-    if (is_whole && loop == dense->split)
-        line(writer, "if ((@u64)(%s + %ldL) %% %ldUL - @from >= @share) continue;",
-             formula(writer, dense->owner), dense->owner_count << 34, dense->owner_count);
-    write_steps(writer, loop->body, is_whole);
-    line(writer, "}");
-}
-
-/* Its iterations from `from` to `to`. They share nothing, and so may run in SIMD lanes. */
-static void write_strip(Writer *writer, const Step *loop)
-{
-    const char *counter = formula(writer, loop->target);
-    line(writer, "#pragma GCC ivdep");
-    line(writer, "for (%s = @from; %s < (@%s)@to; %s++) {", counter, counter, type_name(loop->target->type),
-         counter);
-    write_steps(writer, loop->body, true);
-    line(writer, "}");
-}
-
-static void write_steps(Writer *writer, const Step *list, bool is_whole)
-{
-    const Dense *dense = writer->kernel->dense;
-    FOR_STEPS(step, (Step *)list)
-    {
-        if (!step->is_needed && !is_whole)
-            continue;
-        if (is_whole && step == dense->split && dense->options & __splift_in_strips) {
-            write_strip(writer, step);
-        } else if (step->kind == ST_LOOP) {
-            write_loop(writer, step, is_whole);
-        } else if (step->kind == ST_ASSIGN) {
-            line(writer, "%s = %s;", formula(writer, step->target), formula(writer, step->value));
-        } else if (step->outcomes == TAKES_BODY || step->outcomes == TAKES_OTHER) {
-            write_steps(writer, step->outcomes == TAKES_BODY ? step->body : step->other, is_whole);
-        } else {
-            line(writer, "if (%s) {", formula(writer, step->value));
-            write_steps(writer, step->body, is_whole);
-            line(writer, "} else {");
-            write_steps(writer, step->other, is_whole);
-            line(writer, "}");
-        }
-    }
-}
-
-static void write_replay(Writer *writer, const Dense *dense)
-{
-    open_dense(writer, "replay", "O2");
-    line(writer, "@ptr @at_pivots = (@ptr)@bounds;");
-    write_steps(writer, dense->model->first, false);
-    save_locals(writer, false);
-    line(writer, "}");
-}
-
-static void write_clusters(Writer *writer, const Dense *dense)
-{
-    open_dense(writer, "clusters", "O2");
-    line(writer, "@u64 @from = @t * %ld / @hi, @share = (@t + 1) * %ld / @hi - @from;", dense->owner_count,
-         dense->owner_count);
-    write_steps(writer, dense->model->first, true);
-    line(writer, "}");
-}
-
-static void write_share_of_strips(Writer *writer, const Dense *dense)
-{
-    enum { UNIT = 16 };
-    const Interval *range = &dense->range[step_depth(dense->split)];
-    declare_dense(writer);
-    line(writer, "@i64 @begin = %s, @length = %s - @begin;", formula(writer, range->begin),
-         formula(writer, range->end));
-    line(writer, "@i64 @from = @begin + (@length * @t / @hi & -%d);", UNIT);
-    line(writer, "@i64 @to = @begin + (@t + 1 < @hi ? @length * (@t + 1) / @hi & -%d : @length);", UNIT);
-}
-
-static void write_strips(Writer *writer, const Dense *dense)
-{
-    for (int is_wide = 1; is_wide >= 0; is_wide--) {
-        open_function(writer, is_wide ? "clusters_avx2" : "clusters", is_wide ? "O3" : "O2",
-                      is_wide ? ", __target__(\"avx2\")" : "");
-        write_share_of_strips(writer, dense);
-        if (!is_wide)
-            line(writer, "if (@j->@flag) { @clusters_avx2_%d(@s, @j); return; }", writer->site);
-        write_steps(writer, dense->model->first, true);
-        line(writer, "}");
-    }
 }
 
 static void write_product(Writer *writer, const Dense *dense)
@@ -374,7 +273,7 @@ void write_dense(Writer *writer)
     if (is_product)
         write_product(writer, dense);
     if (dense->split)
-        (dense->options & __splift_in_strips ? write_strips : write_clusters)(writer, dense);
+        write_clusters(writer, dense);
     const struct {
         const char *name;
         bool exists;

@@ -4,6 +4,7 @@ rewriter_sources = files(
   'batches.c',
   'body.c',
   'dense.c',
+  'dense_nest.c',
   'functions.c',
   'steps.c',
   'tables.c',

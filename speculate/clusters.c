@@ -96,11 +96,6 @@ static bool survey_steps(Survey *survey)
     return true;
 }
 
-static int64_t common_divisor(int64_t a, int64_t b)
-{
-    return b ? common_divisor(b, a % b) : ABS(a);
-}
-
 /* Looks for the simplest sum of the outermost counters that every dependence leaves alone, modulo something.
  */
 static void choose_owners(const Clusters *clusters, Dense *dense)

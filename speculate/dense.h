@@ -53,10 +53,13 @@ bool dense_complete(Dense *dense);                  /* fails if the rest of the 
 void describe_dense(Plan *plan);
 Expr *index_value(const Dense *dense, int index);
 Expr *with_indices(const Dense *dense, Expr *expr, Expr *i, Expr *j);
+
+/* dense_footprints.c */
 void add_footprint(Dense *dense, Expr *place, int class);
 void add_inputs(Dense *dense, const Expr *expr);       /* every load but that of the cell */
 void add_fixed_inputs(Dense *dense);                   /* every load of the nest that does not move */
 bool can_locate(const Dense *dense, const Expr *expr); /* its loads, from those of `certain` alone */
 
+bool plan_replay(const Dense *dense); /* dense_replay.c */
 bool match_product(Dense *dense);     /* dense_product.c */
 bool match_elimination(Dense *dense); /* dense_lu.c */

@@ -21,6 +21,7 @@ typedef struct {
     bool is_negated;
 } Symbol;
 
+/* dense_formulas.c */
 Symbol symbol_operation(Op op, Symbol a, Symbol b);
 Symbol symbol_of_element(int x, int y);
 Symbol symbol_of_constant(double value);
@@ -48,5 +49,8 @@ typedef struct {
     GHashTable *meanings, *polynomials; /* by Expr */
     GPtrArray *sides;                   /* the other loads and stores that move, all in the outer loop */
 } Reading;
+
+/* dense_sizes.c. Sizes that differ by a little are one size. Returns that little. */
+int note_size(Dense *dense, Expr *size);
 
 bool run_on_symbols(Reading *reading, Trial *trial); /* dense_symbols.c */

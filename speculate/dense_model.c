@@ -145,7 +145,7 @@ static void build_assignment(Builder *builder, Stmt *stmt, Step *step)
 
 static Step *build_list(Builder *builder, const Stmt *list, const Stmt *increment, Step *parent);
 
-static GHashTable *copy_of(Arena *arena, GHashTable *table)
+GHashTable *copy_of_values(Arena *arena, GHashTable *table)
 {
     GHashTable *copy = arena_table(arena, NULL, NULL);
     GHashTableIter at;
@@ -158,7 +158,7 @@ static GHashTable *copy_of(Arena *arena, GHashTable *table)
 static void build_branch(Builder *builder, Stmt *stmt, Step *step)
 {
     Arena *arena = builder->model->arena;
-    GHashTable *no = copy_of(arena, builder->values);
+    GHashTable *no = copy_of_values(arena, builder->values);
     g_autoptr(GHashTable) assigned = g_hash_table_new(NULL, NULL);
     stmt_collect_assigned(stmt, assigned);
     step->body = build_list(builder, stmt->body, NULL, step);
@@ -297,7 +297,7 @@ static bool build_loop(Builder *builder, Stmt *stmt, Step *loop)
         return false;
     g_autoptr(GHashTable) assigned = g_hash_table_new(NULL, NULL);
     stmts_collect_assigned(stmt->body, assigned);
-    GHashTable *entry = copy_of(arena, builder->values);
+    GHashTable *entry = copy_of_values(arena, builder->values);
     stmts_find(stmt->body, forget_effect, builder->values);
     loop->bounds = arena_list(arena);
     if (!add_bounds(builder, loop, exit->value, false, assigned))

@@ -39,6 +39,7 @@ bool step_holds(const Step *outer, const Step *inner);
 int step_depth(const Step *step); /* the loops around it */
 Expr *least_of(Arena *arena, const GPtrArray *values);
 bool has_real(const Expr *expr);
+GHashTable *copy_of_values(Arena *arena, GHashTable *table);
 GPtrArray *changing_variables(const Model *model, const Expr *expr);
 
 /* dense_algebra.c. Integers and addresses as polynomials, as if nothing wrapped around. */

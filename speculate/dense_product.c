@@ -16,6 +16,9 @@ static Expr *read_element(Matcher *matcher, Expr *expr)
     bool is_own = same_value(expr, matcher->dense->cell),
          is_mirror = matcher->mirrored && same_value(expr, matcher->dense->mirror);
     matcher->reads_result |= is_own || is_mirror;
+    /* On the diagonal, the store of the mirror image has changed the element. */
+    matcher->is_ambiguous |=
+        is_own && matcher->mirrored && !same_value(matcher->mirrored, matcher->state.cell);
     if (!is_own && !is_mirror)
         g_ptr_array_add(matcher->loads, expr);
     return is_own ? matcher->state.cell : is_mirror ? matcher->mirrored : expr;
@@ -152,15 +155,9 @@ static bool holds_sum(const Matcher *matcher, const Step *list)
     return false;
 }
 
-static void copy_entry(void *key, void *value, void *table)
-{
-    g_hash_table_insert(table, key, value);
-}
-
 static bool follow_both_arms(Matcher *matcher, Step *branch, Expr *test)
 {
-    State no = {arena_table(matcher->arena, NULL, NULL), matcher->state.cell};
-    g_hash_table_foreach(matcher->state.values, copy_entry, no.values);
+    State no = {copy_of_values(matcher->arena, matcher->state.values), matcher->state.cell};
     matcher->branches++;
     bool follows = follow_list(matcher, branch->body);
     State yes = matcher->state;
@@ -176,8 +173,8 @@ static bool follow_both_arms(Matcher *matcher, Step *branch, Expr *test)
     for (void *var, *value; g_hash_table_iter_next(&at, &var, &value);) {
         Expr *other = g_hash_table_lookup(no.values, var);
         if (other)
-            copy_entry(var, value == other ? value : expr_select(matcher->arena, test, value, other),
-                       matcher->state.values);
+            g_hash_table_insert(matcher->state.values, var,
+                                value == other ? value : expr_select(matcher->arena, test, value, other));
     }
     return follows;
 }
@@ -329,7 +326,7 @@ static bool is_whole_product(const Matcher *matcher)
     bool is_bare = is_cell(dense->start, dense->cell) && dense->finish->var == dense->sum && !dense->mirror;
     bool moves = expr_uses(address, dense->index[INDEX_J]) &&
                  (!matcher->point[INDEX_I] || expr_uses(address, dense->index[INDEX_I]));
-    return moves && !expr_find(dense->left, is_cell, dense->cell) &&
+    return moves && !matcher->is_ambiguous && !expr_find(dense->left, is_cell, dense->cell) &&
            !expr_find(dense->right, is_cell, dense->cell) && (is_bare || !matcher->tile[INDEX_K]) &&
            expr_uses(dense->finish, dense->sum) &&
            (!matcher->mirrored || same_value(matcher->mirrored, dense->finish)) &&

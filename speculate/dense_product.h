@@ -19,6 +19,7 @@ typedef struct {
     Expr *mirrored;   /* what was stored in (j, i) */
     GPtrArray *loads; /* of the statement at hand: its reals, other than the result */
     bool reads_result;
+    bool is_ambiguous; /* it has read the element while that differed from its mirror image */
     GPtrArray *inputs; /* those of all statements that the replay may run */
     int branches;      /* around the statement at hand */
 } Matcher;

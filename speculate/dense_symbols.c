@@ -6,8 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { LARGEST_HINT = 40 };
-
 typedef enum {
     VALUE_UNKNOWN,
     VALUE_INTEGER,
@@ -43,45 +41,6 @@ typedef struct {
     bool fails;
 } Machine;
 
-static uint64_t mixed(uint64_t a, uint64_t b)
-{
-    uint64_t hash = (a ^ a >> 31) * 0x9e3779b97f4a7c15 + b;
-    hash = (hash ^ hash >> 30) * 0xbf58476d1ce4e5b9;
-    hash = (hash ^ hash >> 27) * 0x94d049bb133111eb;
-    return hash ^ hash >> 31;
-}
-
-Symbol symbol_operation(Op op, Symbol a, Symbol b)
-{
-    bool adds = op == OP_ADD || op == OP_SUB;
-    uint64_t left = adds ? mixed(a.hash, a.is_negated) : a.hash,
-             right = adds ? mixed(b.hash, b.is_negated != (op == OP_SUB)) : b.hash;
-    uint64_t both = op == OP_DIV ? mixed(left, right) : mixed(MIN(left, right), MAX(left, right));
-    return (Symbol){mixed(both, adds ? OP_ADD : op), !adds && a.is_negated != b.is_negated};
-}
-
-Symbol symbol_of_element(int x, int y)
-{
-    return (Symbol){mixed((uint64_t)x + 1, (uint64_t)y), false};
-}
-
-Symbol symbol_of_constant(double value)
-{
-    double magnitude = fabs(value);
-    uint64_t bits;
-    memcpy(&bits, &magnitude, sizeof bits);
-    return (Symbol){mixed(UINT64_MAX, bits), signbit(value) != 0};
-}
-
-int rank_of(const Trial *trial, Symbol symbol)
-{
-    enum { FEW = 3, MANY = 1000, ONE_IN = 12 };
-    uint64_t random = mixed(symbol.hash, trial->seed);
-    return trial->has_zeros && random % ONE_IN == 0
-               ? 0
-               : 1 + (int)(random / ONE_IN % (trial->seed % 2 ? FEW : MANY));
-}
-
 static Value failure(Machine *machine)
 {
     machine->fails = true;
@@ -104,51 +63,6 @@ typedef struct {
     int signs[2], count, constant;
     bool has_size, is_valid;
 } Sum;
-
-typedef struct {
-    const Model *model;
-    GHashTable *values;
-} History;
-
-static bool note_earlier_value(Stmt *stmt, void *context)
-{
-    const History *history = context;
-    Var *var = stmt->kind == ST_ASSIGN ? stmt_assigned(stmt) : NULL;
-    if (stmt->span.begin >= history->model->kernel->loop->span.begin || !var || !type_is_integer(var->type))
-        return false;
-    Expr *value = expr_substitute(history->model->arena, stmt->value, history->values);
-    if (value->size <= LARGEST_HINT && value->kind != EX_INT)
-        g_hash_table_insert(history->values, var, value);
-    else
-        g_hash_table_remove(history->values, var);
-    return false;
-}
-
-/* A guess from the text before the nest, as in `nm1 = n - 1`. The test at run time decides. */
-static bool seem_to_differ_by_constant(const Model *model, Expr *a, Expr *b, int64_t *difference)
-{
-    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
-    stmts_find(model->kernel->function->body, note_earlier_value, &(History){model, values});
-    return differ_by_constant(expr_substitute(model->arena, a, values),
-                              expr_substitute(model->arena, b, values), difference);
-}
-
-/* Sizes that differ by a little are one size. Returns that little. */
-static int note_size(Dense *dense, Expr *size)
-{
-    int64_t difference;
-    FOR_ITEMS (Expr, known, dense->sizes)
-        if (differ_by_constant(size, known, &difference) && ABS(difference) <= LARGEST_SHIFT)
-            return (int)difference;
-    if (dense->sizes->len &&
-        seem_to_differ_by_constant(dense->model, size, dense->sizes->pdata[0], &difference) &&
-        ABS(difference) <= LARGEST_SHIFT) {
-        g_ptr_array_add(dense->sizes, wide_sum(dense->model->arena, size, -difference));
-        return (int)difference;
-    }
-    g_ptr_array_add(dense->sizes, size);
-    return 0;
-}
 
 static Sum read_sum(Machine *machine, Expr *expr, bool may_have_size)
 {

@@ -9,7 +9,7 @@ typedef struct {
 
 enum { LARGEST = 1 << 24 };
 
-static int64_t common_divisor(int64_t a, int64_t b)
+int64_t common_divisor(int64_t a, int64_t b)
 {
     return b ? common_divisor(b, a % b) : ABS(a);
 }

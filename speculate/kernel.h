@@ -190,6 +190,8 @@ void slice_compute(Slicer *slicer, Stmt *stmt, const Expr *expr); /* a value tha
 void slice_decide(Slicer *slicer, Stmt *branch);
 void slice_store(Slicer *slicer, Stmt *stmt); /* its value, as part of the structure */
 void slice_work_arrays(Kernel *kernel, Slicer *slicer, bool is_survey); /* work_arrays.c */
+int64_t common_divisor(int64_t a, int64_t b); /* fields.c */
+
 /* ExprTests */
 bool is_floating(const Expr *expr, void *context);
 bool may_set_errno(const Expr *expr, void *context);

@@ -151,6 +151,15 @@ static void vxminloc(OPERANDS)
     *y += (Real)k;
 }
 
+static void vxreduce(OPERANDS)
+{
+    Real s = 0;
+    OMP(parallel for reduction(+ : s))
+    for (Index i = 0; i < m; i++)
+        s += x[col[i]] * x[col[i]];
+    *y += s;
+}
+
 static void histogram(OPERANDS)
 {
     for (Index k = 0; k < m; k++)
@@ -210,6 +219,50 @@ static void mxfv(OPERANDS)
             s += val[k] * x[col[k]];
         y[i] = s;
     }
+}
+
+static void mxfv_reduce(OPERANDS)
+{
+    Real norm = 0;
+    OMP(parallel for reduction(+ : norm))
+    for (Index i = 0; i < n; i++) {
+        Real s = x[i];
+        for (Index k = first[i]; k < first[i + 1]; k++)
+            s -= val[k] * x[col[k]];
+        norm += s * s;
+    }
+    *y += norm;
+}
+
+static void row_map(OPERANDS)
+{
+    OMP(parallel for)
+    for (Index i = 0; i < n; i++)
+        for (Index k = first[i]; k < first[i + 1]; k++)
+            y[k] = val[k] * x[i];
+}
+
+static void row_reduce(OPERANDS)
+{
+    OMP(parallel for)
+    for (Index i = 0; i < n; i++) {
+        Real s = 0;
+        for (Index k = first[i]; k < first[i + 1]; k++)
+            s += val[k] * val[k];
+        y[i] = s;
+    }
+}
+
+static void sddmm(OPERANDS)
+{
+    OMP(parallel for)
+    for (Index i = 0; i < n; i++)
+        for (Index k = first[i]; k < first[i + 1]; k++) {
+            Real s = 0;
+            for (Index v = 0; v < VECTORS; v++)
+                s += val[i * VECTORS + v] * x[col[k] * VECTORS + v];
+            y[k] = s;
+        }
 }
 
 static void vmxf(OPERANDS)
@@ -370,6 +423,24 @@ static void ilu(OPERANDS)
     }
 }
 
+static void ichol(OPERANDS)
+{
+    memcpy(y, val, (size_t)m * sizeof *y);
+    for (Index i = 0; i < n; i++) {
+        for (Index k = first[i]; k <= row[i]; k++) {
+            Index j = col[k];
+            Real s = y[k];
+            for (Index l = first[j]; l < row[j]; l++)
+                if (iy[col[l]])
+                    s -= y[l] * y[iy[col[l]] - 1];
+            y[k] = j < i ? s / y[row[j]] : (Real)sqrt(s);
+            iy[j] = k + 1;
+        }
+        for (Index k = first[i]; k <= row[i]; k++)
+            iy[col[k]] = 0;
+    }
+}
+
 static void lu_left(OPERANDS)
 {
     Real *work = y + m;
@@ -388,18 +459,38 @@ static void lu_left(OPERANDS)
     }
 }
 
+/* Fill would be appended to its row. The band takes none, and so needs no spare room. */
 static void lu_right(OPERANDS)
 {
+    Index *end = iy + m;
     memcpy(y, val, (size_t)m * sizeof *y);
+    memcpy(iy, col, (size_t)m * sizeof *iy);
+    memcpy(end, first + 1, (size_t)n * sizeof *end);
     for (Index j = 0; j < n; j++)
-        for (Index k = row[j] + 1; k < first[j + 1]; k++) {
-            Index i = col[k];
-            for (Index l = first[i]; l < first[i + 1]; l++)
-                iy[col[l]] = l;
-            Real factor = y[iy[j]] /= y[row[j]];
-            for (Index l = row[j] + 1; l < first[j + 1]; l++)
-                y[iy[col[l]]] -= factor * y[l];
+        for (Index k = row[j] + 1; k < end[j]; k++) {
+            Index i = iy[k], at = first[i];
+            while (iy[at] != j)
+                at++;
+            Real factor = y[at] /= y[row[j]];
+            for (Index l = row[j] + 1; l < end[j]; l++) {
+                while (at < end[i] && iy[at] != iy[l])
+                    at++;
+                if (at == end[i]) {
+                    iy[end[i]++] = iy[l];
+                    y[at] = 0;
+                }
+                y[at] -= factor * y[l];
+            }
         }
+}
+
+static void grid_map(OPERANDS)
+{
+    OMP(parallel for)
+    for (Index i = 1; i < n - 1; i++)
+        for (Index j = 1; j < n - 1; j++)
+            y[i * n + j] =
+                (x[(i - 1) * n + j] + x[(i + 1) * n + j] + x[i * n + j - 1] + x[i * n + j + 1]) / 4;
 }
 
 static void shift_invariant(OPERANDS)
@@ -486,6 +577,7 @@ const Loop LOOPS[] = {
     {"VXMINVAL", vxminval, ROWS, THREADED},
     {"VXMAXLOC", vxmaxloc, ROWS, SERIAL},
     {"VXMINLOC", vxminloc, ROWS, SERIAL},
+    {"VXREDUCE", vxreduce, ROWS, THREADED},
     {"HISTOGRAM", histogram, ROWS, SERIAL},
     {"PREFIX_SUM", prefix_sum, ENTRIES, SERIAL},
     {"SPTRANSPOSE", sptranspose, COARSE, SERIAL},
@@ -493,6 +585,10 @@ const Loop LOOPS[] = {
     {"MESH_GATHER", mesh_gather, ENTRIES, THREADED},
     {"MESH_SCATTER", mesh_scatter, LOWER, THREADED},
     {"MXFV", mxfv, ROWS, THREADED},
+    {"MXFV_REDUCE", mxfv_reduce, ROWS, THREADED},
+    {"ROW_MAP", row_map, ENTRIES, THREADED},
+    {"ROW_REDUCE", row_reduce, ROWS, THREADED},
+    {"SDDMM", sddmm, ENTRIES, THREADED},
     {"VMXF", vmxf, ROWS, THREADED},
     {"SPMV_SYM", spmv_sym, LOWER, SERIAL},
     {"SPMV_COO", spmv_coo, ROWS, THREADED},
@@ -507,8 +603,10 @@ const Loop LOOPS[] = {
     {"TRSV_COL", trsv_col, LOWER, SERIAL},
     {"GAUSS_SEIDEL", gauss_seidel, ROWS, SERIAL},
     {"ILU", ilu, COARSE, SERIAL},
+    {"ICHOL", ichol, COARSE, SERIAL},
     {"LU_LEFT", lu_left, BAND, SERIAL},
     {"LU_RIGHT", lu_right, BAND, SERIAL},
+    {"GRID_MAP", grid_map, SQUARE, THREADED},
     {"SHIFT_INVARIANT", shift_invariant, SQUARE, THREADED},
     {"GEMV", gemv, SQUARE, THREADED},
     {"GEMM", gemm, CUBIC, THREADED},

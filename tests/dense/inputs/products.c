@@ -329,6 +329,31 @@ static void few_long_multiples(int n)
             y[i] -= B[0][j] * x[j * length + i];
 }
 
+static void tests_an_empty_row(int n)
+{
+    B[0][n - 1] = n == 50 ? 0 : 1;
+    for (int i = 0; i < n; i++) { /* kernel */
+        if (B[0][i] != 0) {
+            for (int j = i + 1; j < n + n % 2; j++)
+                for (int k = 0; k < n; k++)
+                    C[i][j] += A[i][k] * A[j][k];
+        } else {
+            C[i][i] = 7;
+        }
+    }
+}
+
+static void divides_diagonal_twice(int n)
+{
+    for (int i = 0; i < n; i++) /* miss */
+        for (int j = 0; j <= i; j++) {
+            for (int k = 0; k < n; k++)
+                C[i][j] += A[i][k] * A[j][k];
+            C[j][i] = C[i][j] / 3;
+            C[i][j] = C[i][j] / 3;
+        }
+}
+
 int main(void)
 {
     RUN(plain);
@@ -361,5 +386,7 @@ int main(void)
     RUN_BRIEFLY(optional_bias);
     RUN(few_long_vectors);
     RUN(few_long_multiples);
+    RUN(tests_an_empty_row);
+    RUN_BRIEFLY(divides_diagonal_twice);
     return 0;
 }
