@@ -18,7 +18,7 @@ enum { MAX_DEPTH = 4 };
 /* These write or read files that are named after the output and describe its code. */
 #define SIDE_FILE_FLAGS                                                                                      \
     "--coverage -coverage -fprofile-arcs -ftest-coverage -fprofile-*generate* -fprofile-*use* "              \
-    "-fauto-profile* -gsplit-dwarf* -save-temps* --save-temps*"
+    "-fcs-profile-* -fbranch-probabilities -fauto-profile* -gsplit-dwarf* -save-temps* --save-temps*"
 
 /* Under these, a check of the syntax cannot stand for the original: they write on the side, or make every
    warning of the optimiser decide the status. */
@@ -247,13 +247,22 @@ static bool can_repeat(const Command *command)
     return true;
 }
 
+/* The linker refuses that, but would not see it in a command with a temporary output. */
+static bool overwrites(const Command *command, const Argument *input)
+{
+    GStatBuf in, out;
+    return input->kind == ARG_INPUT && g_stat(input->word, &in) == 0 &&
+           g_stat(command->output ? command->output : "a.out", &out) == 0 && in.st_dev == out.st_dev &&
+           in.st_ino == out.st_ino;
+}
+
 /* Only a command with one result, and with no file on the side but an object's dependencies. */
 static bool can_spare_original(const Command *command)
 {
     int inputs = 0;
     FOR_ITEMS (const Argument, argument, command->arguments) {
         inputs += (argument->kind & (ARG_SOURCE | ARG_INPUT)) != 0;
-        if (matches_any(argument->word, WHOLE_RUN_FLAGS) ||
+        if (matches_any(argument->word, WHOLE_RUN_FLAGS) || overwrites(command, argument) ||
             (argument->kind == ARG_NOISE && !matches_any(argument->word, CHECKED_NOISE)) ||
             (!command->stage && matches_any(argument->word, "-M* -Wp,-M*")))
             return false;

@@ -1,6 +1,4 @@
-/* The report's record of a nest's clusters. */
-#include "speculate/clusters.h"
-#include "cli/record.h"
+#include "cli/clusters.h"
 
 static json_t *vector_record(const int64_t *vector, int length)
 {

@@ -24,6 +24,7 @@ analyser_sources = files(
   'files.c',
   'formula.c',
   'inputs.c',
+  'json.c',
   'lift.c',
   'move.c',
   'options.c',

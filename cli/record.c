@@ -1,4 +1,5 @@
 #include "cli/record.h"
+#include "cli/clusters.h"
 #include "cli/formula.h"
 #include "cli/inputs.h"
 #include "cli/move.h"
@@ -8,27 +9,6 @@
 
 /* Generated code may have lines of megabytes. */
 enum { MAX_EXCERPT = 400 };
-
-json_t *json_text(const char *text)
-{
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    return valid ? json_string(valid) : NULL;
-}
-
-const char *field_text(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
-int field_int(const json_t *object, const char *key)
-{
-    return (int)json_integer_value(json_object_get(object, key));
-}
-
-double field_number(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}
 
 static json_t *texts_record(const GPtrArray *texts)
 {

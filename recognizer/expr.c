@@ -214,19 +214,14 @@ bool expr_has_kind(const Expr *expr, ExprKind kind)
     return expr_find(expr, is_of_kind, &kind) != NULL;
 }
 
-static bool is_var(const Expr *expr, void *var)
+bool expr_is_var(const Expr *expr, void *var)
 {
     return expr->kind == EX_VAR && expr->var == var;
 }
 
 bool expr_uses(const Expr *expr, const Var *var)
 {
-    return expr_find(expr, is_var, (void *)var) != NULL;
-}
-
-bool stmt_reads(const Stmt *stmt, const Var *var)
-{
-    return stmt_find_read(stmt, is_var, (void *)var) != NULL;
+    return expr_find(expr, expr_is_var, (void *)var) != NULL;
 }
 
 static bool is_var_among(const Expr *expr, void *vars)
@@ -249,17 +244,6 @@ static bool note_var(const Expr *expr, void *vars)
 void expr_collect_vars(const Expr *expr, GHashTable *vars)
 {
     expr_find(expr, note_var, vars);
-}
-
-static bool note_reads(Stmt *stmt, void *vars)
-{
-    stmt_find_read(stmt, note_var, vars);
-    return false;
-}
-
-void stmts_collect_read(const Stmt *list, GHashTable *vars)
-{
-    stmts_find(list, note_reads, vars);
 }
 
 /* Goes through the constructors, which fold what a map has made constant. */

@@ -120,6 +120,7 @@ const char *op_spelling(Op op);
 typedef bool ExprTest(const Expr *expr, void *context);
 const Expr *expr_find(const Expr *expr, ExprTest *test, void *context);
 bool expr_has_kind(const Expr *expr, ExprKind kind);
+bool expr_is_var(const Expr *expr, void *var); /* an ExprTest */
 bool expr_uses(const Expr *expr, const Var *var);
 bool expr_uses_any(const Expr *expr, GHashTable *vars);
 void expr_collect_vars(const Expr *expr, GHashTable *vars);
@@ -186,7 +187,6 @@ Var *stmt_assigned(const Stmt *stmt);
 bool stmt_is_store(const Stmt *stmt);
 void stmt_collect_assigned(const Stmt *stmt, GHashTable *vars); /* with nested statements */
 void stmts_collect_assigned(const Stmt *list, GHashTable *vars);
-void stmts_collect_read(const Stmt *list, GHashTable *vars);
 bool stmts_end_in_jump(const Stmt *list);
 
 /* Deep copies. With a `map`, every expression passes through expr_map, targets too. */

@@ -115,3 +115,8 @@ Stmt *stmts_copy(Arena *arena, const Stmt *list, ExprMap *map, void *context)
         block_append(&copy, stmt_copy(arena, stmt, map, context));
     return copy.first;
 }
+
+bool stmt_reads(const Stmt *stmt, const Var *var)
+{
+    return stmt_find_read(stmt, expr_is_var, (void *)var) != NULL;
+}

@@ -51,14 +51,16 @@ libm = cc.find_library('m')
 runtime_args = ['-ffp-contract=off', '-O3']
 
 instruction_sets = {'portable': [], 'avx2': ['-mavx2'], 'avx512': ['-mavx512f', '-mavx512vl', '-mavx512dq']}
+# Where each of their variables lives would add megabytes to every program, and time to its link.
+kernel_args = runtime_args + (get_option('debug') ? ['-g1'] : [])
 kernel_objects = []
 foreach isa, flags : instruction_sets
   foreach size : ['4', '8']
     kernel_objects += static_library('kernels-@0@-@1@'.format(isa, size), 'simd/kernels.c', include_directories: root,
-        c_args: runtime_args + flags + ['-DREAL_SIZE=' + size, '-DKERNELS=__splift_@0@_@1@'.format(isa, size)],
+        c_args: kernel_args + flags + ['-DREAL_SIZE=' + size, '-DKERNELS=__splift_@0@_@1@'.format(isa, size)],
         pic: true).extract_all_objects(recursive: false)
     kernel_objects += static_library('dense-@0@-@1@'.format(isa, size), 'dense/kernels.c', include_directories: root,
-        c_args: runtime_args + flags + (isa == 'avx2' ? ['-mfma'] : []) +
+        c_args: kernel_args + flags + (isa == 'avx2' ? ['-mfma'] : []) +
                 ['-DREAL_SIZE=' + size, '-DKERNELS=__splift_dense_@0@_@1@'.format(isa, size)],
         pic: true).extract_all_objects(recursive: false)
   endforeach

@@ -9,3 +9,9 @@ mkdir bin
 ln -s "$BUILD/splift-cc" bin/cc
 PATH="$PWD/bin:$PATH" exits 2 splift-cc -c main.c
 has err 'leads back to splift'
+
+# An output that is also an input.
+cc -c main.c
+cp main.o kept.o
+exits 1 splift-cc main.o product.c -o ./main.o
+cmp main.o kept.o

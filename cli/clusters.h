@@ -1,0 +1,7 @@
+/* The report's record of a nest's clusters. */
+#pragma once
+
+#include "cli/json.h"
+#include "speculate/clusters.h"
+
+void add_clusters_record(json_t *record, const Clusters *clusters);
