@@ -46,6 +46,7 @@ typedef struct {
     bool is_row_size;       /* of a variable-length array: nothing assigns it */
     bool is_jump_flag;      /* stands for a jump that could not become a branch */
     Expr *home;             /* for a memory cell that is treated as a variable: its address */
+    long size;              /* in bytes, of one that is declared; not positive if it is unknown */
 } Var;
 
 typedef enum {

@@ -133,6 +133,7 @@ Var *lower_var(Lowering *lowering, CXCursor declaration)
               .type = is_aggregate ? TYPE_OTHER : lower_type(type), .storage = storage_of(declaration),
               .declared = {lowering->source, offset, offset},
               .is_volatile = !is_array(type) && clang_isVolatileQualifiedType(type));
+    var->size = (long)clang_Type_getSizeOf(type);
     /* An attribute (alias, section, cleanup) may open another way to it. */
     var->is_reached_unseen = clang_Cursor_hasAttrs(declaration);
     var->exposed = clang_getCursorLinkage(declaration) == CXLinkage_External || var->is_reached_unseen;

@@ -14,7 +14,7 @@ bool has_terms_by_iteration(const Kernel *kernel, Variant variant)
 
 bool works_in_copy(const Kernel *kernel, Variant variant)
 {
-    return kernel->traits & __splift_has_workspace && variant == BODY_RANGE;
+    return kernel->traits & __splift_has_workspace && (variant == BODY_RANGE || variant == BODY_FILTERED);
 }
 
 void open_aside(Writer *writer, Variant variant)
@@ -39,13 +39,8 @@ static void begin_terms(Writer *writer, const Scalar *sum)
     const Kernel *kernel = writer->kernel;
     line(writer, "@terms%d = (@%s *)@apart.@terms[%d] + @t * %d;", sum->sum, term_type(sum), sum->sum,
          kernel->term_count);
-    if (sum->extreme)
-        line(writer, "@v%d = %s;", sum->number, slot_read(writer, "@s", sum));
-    for (int term = 0; term < kernel->term_count; term++)
-        line(writer, "@terms%d[%d] = %s;", sum->sum, term,
-             sum->extreme                       ? slot_read(writer, "@s", sum)
-             : type_is_floating(sum->var->type) ? "-0.0f"
-                                                : "0");
+    for (int term = 0; !sum->extreme && term < kernel->term_count; term++)
+        line(writer, "@terms%d[%d] = %s;", sum->sum, term, type_is_floating(sum->var->type) ? "-0.0f" : "0");
 }
 
 void begin_iteration_aside(Writer *writer, Variant variant)
@@ -54,6 +49,8 @@ void begin_iteration_aside(Writer *writer, Variant variant)
     FOR_ITEMS (const Scalar, scalar, kernel->scalars)
         if (scalar->role == SCALAR_SUM && has_terms_by_iteration(kernel, variant))
             begin_terms(writer, scalar);
+    if (has_terms_by_iteration(kernel, variant))
+        begin_extremes(writer);
     if (has_work_arrays(kernel))
         line(writer,
              variant == BODY_SURVEY ? "@begin_iteration();" : "@played = @apart.@tape + @apart.@starts[@t];");
@@ -61,9 +58,10 @@ void begin_iteration_aside(Writer *writer, Variant variant)
 
 void end_iteration_aside(Writer *writer, Variant variant)
 {
-    FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars)
-        if (scalar->extreme && has_terms_by_iteration(writer->kernel, variant))
-            line(writer, "*@terms%d = @v%d;", scalar->sum, scalar->number);
+    if (has_terms_by_iteration(writer->kernel, variant))
+        end_extremes(writer, writer->kernel->term_count);
+    else if (adds_terms(variant))
+        note_nans(writer);
     if (works_in_copy(writer->kernel, variant))
         line(writer, "@hand_back(@t, @shift);");
 }

@@ -34,8 +34,8 @@ const Stmt *store_to_unroll(const Kernel *kernel)
     enum { LEAST_WEIGHT = 12 };
     const Stmt *store = NULL;
     if (kernel->order != __splift_independent || kernel->traits & __splift_nested || kernel->sum_count ||
-        kernel->product || kernel->traits & __splift_has_work_arrays || kernel->weight < LEAST_WEIGHT ||
-        is_vectorised(kernel, BODY_RANGE))
+        kernel->product || has_locals(kernel) || kernel->traits & __splift_has_work_arrays ||
+        kernel->weight < LEAST_WEIGHT || is_vectorised(kernel, BODY_RANGE))
         return NULL;
     FOR_STMTS (stmt, kernel->exit->next) {
         if (stmt->kind != ST_ASSIGN || expr_has_kind(stmt->value, EX_MATH) ||

@@ -159,21 +159,36 @@ static void write_addends(const Body *body, const Stmt *stmt)
              type_is_floating(sum->var->type) ? "" : "(@u64)", text_of(body->writer, addend->value));
 }
 
+static void write_check(const Body *body, const Stmt *check)
+{
+    if (body->variant == BODY_SURVEY || body->variant == BODY_CHECKS)
+        line(body->writer, "if (%s) { @j->@flag |= @hazard; return; }", text_of(body->writer, check->value));
+}
+
 static void write_assignment(const Body *body, const Stmt *stmt)
 {
     Writer *writer = body->writer;
     if (write_taped(writer, body->variant, stmt))
         return;
-    if (body->variant != BODY_SERIAL && facts_of(body->kernel, stmt)->addends &&
-        !scalar_of(body->kernel, stmt_assigned(stmt))->extreme) {
+    if (is_check(stmt)) {
+        write_check(body, stmt);
+        return;
+    }
+    const Scalar *sum = body->variant != BODY_SERIAL && facts_of(body->kernel, stmt)->addends
+                            ? scalar_of(body->kernel, stmt_assigned(stmt))
+                            : NULL;
+    if (sum && sum->is_kept_by_libm) {
+        write_extreme_of_libm(writer, sum);
+        return;
+    }
+    if (sum && !sum->extreme) {
         write_addends(body, stmt);
         return;
     }
-    if (body->variant == BODY_FILTERED && stmt_is_store(stmt)) {
-        int group = access_of(body->kernel, stmt, stmt->target)->group;
+    int group = stmt_is_store(stmt) ? access_of(body->kernel, stmt, stmt->target)->group : -1;
+    if (body->variant == BODY_FILTERED && group >= 0)
         line(writer, "if ((@u64)%s - @own%d < @owned%d)", text_of(writer, stmt->target->arg[0]), group,
              group);
-    }
     line(writer, "%s = %s;", text_of(writer, stmt->target), text_of(writer, stmt->value));
 }
 
@@ -276,11 +291,9 @@ static void write_list(const Body *body, const Stmt *list)
 void write_body(Writer *writer, Variant variant)
 {
     Kernel *kernel = writer->kernel;
-    const Slice *slices[] = {[BODY_SURVEY] = &kernel->survey,
-                             [BODY_TRACE] = &kernel->trace,
-                             [BODY_LIST] = &kernel->list,
-                             [BODY_START] = &kernel->start,
-                             [BODY_FINISH] = &kernel->finish};
+    const Slice *slices[] = {
+        [BODY_SURVEY] = &kernel->survey, [BODY_TRACE] = &kernel->trace,   [BODY_LIST] = &kernel->list,
+        [BODY_START] = &kernel->start,   [BODY_FINISH] = &kernel->finish, [BODY_CHECKS] = &kernel->checks};
     write_list(&(Body){writer, kernel, variant, slices[variant]}, kernel->loop->body);
 }
 

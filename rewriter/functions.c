@@ -36,6 +36,8 @@ bool has_function(const Kernel *kernel, Variant variant)
 /* Only where the tests have ruled out every dependence between iterations. */
 bool is_vectorised(const Kernel *kernel, Variant variant)
 {
+    if (has_locals(kernel))
+        return false;
     if (variant == BODY_START || variant == BODY_FINISH)
         return kernel->order != __splift_ordered;
     FOR_ITEMS (const Access, access, kernel->accesses)
@@ -88,11 +90,17 @@ static bool has_state(const Kernel *kernel, Variant variant)
 
 void declare_locals(Writer *writer, bool from_state)
 {
-    FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars)
-        line(writer, "@%s @v%d = %s;", scalar_type(scalar), scalar->number,
-             scalar->slot < 0
-                 ? "0"
-                 : slot_read(writer, from_state && is_handed_on(scalar) ? "@j->@state" : "@s", scalar));
+    FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars) {
+        int n = scalar->number;
+        if (scalar->role == SCALAR_ADDRESS && !scalar->is_captured)
+            line(writer, "char @local%d[%ld] __attribute__((__aligned__(16))), *@v%d = @local%d;", n,
+                 scalar->var->size, n, n);
+        else
+            line(writer, "@%s @v%d = %s;", scalar_type(scalar), n,
+                 scalar->slot < 0
+                     ? "0"
+                     : slot_read(writer, from_state && is_handed_on(scalar) ? "@j->@state" : "@s", scalar));
+    }
 }
 
 void save_locals(Writer *writer, bool in_memory_too)
@@ -162,7 +170,10 @@ static void write_enter(Writer *writer)
     write_first_clause(writer);
     save_locals(writer, true);
     line(writer, "if (!%s) return;", goes_on);
+    if (kernel->has_checks)
+        write_body(writer, BODY_CHECKS);
     load_homes(writer, false);
+    decline_odd_starts(writer);
     line(writer, "@n = %s; @a = (@u64)%s;", text_in(writer, IN_SLOTS, kernel->trips), counter);
     line(writer, "@t = @n - 1; if (@n < 1 || @n > 1L << 40 || !%s) return;", goes_on);
     line(writer, "if ((@u64)%s - @a != (@u64)@t * %s) return;", counter,
@@ -251,7 +262,7 @@ static void declare_job(Writer *writer, Variant variant)
     const char *real = type_name(kernel->product ? kernel->real : TYPE_F64);
     line(writer, "@i64 @lo = @j->@lo, @hi = @j->@hi, @n, @a, @work = 0, @entries = 0, @events = 0;");
     line(writer, "@i64 *@sources = @j->@sources, *@targets = @j->@targets;");
-    line(writer, "@i32 *@lengths = @j->@lengths, @flag = 0;");
+    line(writer, "@i32 *@lengths = @j->@lengths, @flag = 0, @nans = 0;");
     line(writer, "const @i32 *@rows = @j->@rows;");
     line(writer, "@%s *@values = (@%s *)@j->@values;", real, real);
     line(writer, "@ptr @sum;");
@@ -339,12 +350,12 @@ static void report_results(Writer *writer, Variant variant)
     const Kernel *kernel = writer->kernel;
     bool hands_terms_on = adds_terms(variant) && !has_terms_by_iteration(kernel, variant);
     close_aside(writer, variant);
+    if (hands_terms_on)
+        end_extremes(writer, 1);
     line(writer, "@j->@flag = @flag;");
     if (variant == BODY_SURVEY || variant == BODY_LIST)
         line(writer, "@j->@work = @work; @j->@entries = @entries; @j->@events = @events;");
     FOR_ITEMS (const Scalar, scalar, kernel->scalars) {
-        if (scalar->extreme && hands_terms_on)
-            line(writer, "*@terms%d++ = @v%d;", scalar->sum, scalar->number);
         if (scalar->role == SCALAR_SUM && hands_terms_on)
             line(writer, "@j->@terms[%d] = @terms%d;", scalar->sum, scalar->sum);
         if (is_handed_on(scalar) && has_state(kernel, variant) &&
@@ -378,6 +389,8 @@ static void write_variant(Writer *writer, Variant variant, const char *suffix, c
         line(writer, "@ptr @sum0 = %s; @i64 @stride = %s - @sum0;",
              text_in(writer, IN_SLOTS, at_iteration(kernel, sum->address, expr_int(arena, TYPE_I64, 0))),
              text_in(writer, IN_SLOTS, at_iteration(kernel, sum->address, expr_int(arena, TYPE_I64, 1))));
+    if (adds_terms(variant))
+        begin_extremes(writer);
     line(writer, "@n = @lo;");
     if (unrolled)
         write_unrolled(writer, unrolled);

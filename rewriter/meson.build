@@ -5,6 +5,7 @@ rewriter_sources = files(
   'body.c',
   'dense.c',
   'dense_nest.c',
+  'extremes.c',
   'functions.c',
   'steps.c',
   'tables.c',

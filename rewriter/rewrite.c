@@ -63,6 +63,8 @@ static Wrap *wrap_loop(Arena *arena, const Plan *plan, int site, bool is_held)
     g_autoptr(GString) before = g_string_new(""), after = g_string_new("");
     Writer writer = {before, kernel, site, 0, IN_USER_CODE, .fetches = is_held};
     write_folding_tests(&writer);
+    if (kernel->has_checks && kernel->may_fuse) /* `serial` could not leave as the user's loop does */
+        put(&writer, "!@fuses && ");
     put(&writer, "%s >= __atomic_load_n(&@site_%d.@least, 0) && %s) { ",
         text_of(&writer, before_first_clause(kernel, kernel->trips)), site,
         text_of(&writer, before_first_clause(
@@ -84,11 +86,14 @@ static Wrap *wrap_loop(Arena *arena, const Plan *plan, int site, bool is_held)
     writer.out = after;
     put(&writer, " if (@r) { ");
     write_captures(&writer, true);
-    put(&writer, "@after(&@site_%d, @s); } } }", site);
+    put(&writer, "@after(&@site_%d, @s); %s} } }", site, kernel->has_checks ? "@r = 0; " : "");
     /* The caller's condition may quote the user's text, and so bypasses text_finish. */
     const char *head = arena_printf(
-        arena, "{ __splift_slot __splift_s[%d]; __splift_i32 __splift_r = 0; if (__splift_usable && (%s) && ",
-        MAX(kernel->slot_count, 1), plan->condition ? plan->condition : "1");
+        arena,
+        "{ __splift_slot __splift_s[%d]; __splift_i32 __splift_r%s = 0; if (__splift_usable && (%s) && ",
+        MAX(kernel->slot_count, 1),
+        kernel->has_checks ? " __attribute__((__cleanup__(__splift_abandon)))" : "",
+        plan->condition ? plan->condition : "1");
     return NEW(arena, Wrap, kernel->loop->span, arena_printf(arena, "%s%s", head, text_finish(arena, before)),
                text_finish(arena, after), plan);
 }

@@ -44,7 +44,8 @@ typedef enum {
     BODY_TRACE,
     BODY_LIST,
     BODY_START,
-    BODY_FINISH
+    BODY_FINISH,
+    BODY_CHECKS /* of the first iteration, in `enter` */
 } Variant;
 
 void write_body(Writer *writer, Variant variant); /* body.c: one iteration */
@@ -66,6 +67,13 @@ void end_iteration_aside(Writer *writer, Variant variant);
 void survey_workspace(Writer *writer, const Use *use);
 bool write_taped(Writer *writer, Variant variant,
                  const Stmt *stmt); /* whether it was one that concerns the tape */
+
+/* extremes.c */
+void begin_extremes(Writer *writer);
+void note_nans(Writer *writer); /* after each iteration */
+void end_extremes(Writer *writer, int term_count);
+void write_extreme_of_libm(Writer *writer, const Scalar *extreme);
+void decline_odd_starts(Writer *writer);
 
 /* batches.c */
 void write_sifted(Writer *writer, Variant variant);

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-static const char NO_MEMORY[] =
-    "memory ran out, or the survey met the loop overwriting its own bound or indices";
+static const char NO_MEMORY[] = "memory ran out, or the survey met the loop leaving early, overwriting its "
+                                "own bound or indices, or passing reals on in a work array";
 static const char OVERLAP[] = "arrays overlap";
 static const char NO_GAIN[] = "the original is faster, or is being timed";
 

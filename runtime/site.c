@@ -103,7 +103,7 @@ static int run_original(const Code *code, Slot *slots)
     return AT(done);
 }
 
-/* The lock is kept until the user's loop has run. It has no other exit, and so always reaches __splift_after.
+/* The lock is kept until the user's loop has run. It then reaches __splift_after or __splift_abandon.
  */
 static int watch_original(__splift_site *public, Slot *slots, bool compares)
 {
@@ -131,6 +131,12 @@ void __splift_after(__splift_site *public, Slot *slots)
     }
     restore_user_state(user);
     atomic_flag_clear(&busy);
+}
+
+void __splift_abandon(const int *answer)
+{
+    if (*answer == AT(watching))
+        atomic_flag_clear(&busy);
 }
 
 static int run_locked(__splift_site *public, Site *site, Slot *slots)

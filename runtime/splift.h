@@ -119,6 +119,10 @@ enum { __splift_running = 1, __splift_returned = 2, __splift_sum = 4, __splift_r
 /* Of a sum whose terms compete instead. The first of equals wins. */
 enum { __splift_maximum = 16, __splift_minimum = 32 };
 
+/* Traits of a loop in which the last of equals wins instead, and in which a NaN beats all and loses to all.
+ */
+enum { __splift_takes_equals = 1 << 27, __splift_takes_nans = 1 << 26 };
+
 typedef struct {
     unsigned char __splift_flags, __splift_size;
 } __splift_variable;
@@ -281,6 +285,7 @@ enum { __splift_declined, __splift_done, __splift_watching };
 
 int __splift_run(__splift_site *, __splift_slot *);
 void __splift_after(__splift_site *, __splift_slot *);
+void __splift_abandon(const int *); /* that answer, if the user's loop has left by a jump instead */
 
 /* Notes from the dataflow analysis. While trust is on, every write of this thread is either made by the
    runtime or announced, so that an array which none of them touches is known to be unchanged. */

@@ -115,7 +115,10 @@ static void record_use(Walk *walk, Stmt *stmt, const Expr *load, Expr *closed, b
 {
     Kernel *kernel = walk->kernel;
     Facts *facts = facts_of(kernel, stmt);
-    Access *access = add_access(kernel, closed->arg[0], load->type, load->array, load->span);
+    Var *local = local_at(kernel, closed->arg[0]);
+    Access *access = local ? NEW(kernel->arena, Access, closed->arg[0], pointer_base(closed->arg[0]),
+                                 load->type, .local = local, .group = -1, .name = load->array)
+                           : add_access(kernel, closed->arg[0], load->type, load->array, load->span);
     Use *use = NEW(kernel->arena, Use, access, load, stmt, writes);
     access->flags |= (writes ? __splift_writes : 0) | (facts->is_certain ? __splift_certain : 0);
     g_ptr_array_add(facts->uses, use);
@@ -132,7 +135,8 @@ static Expr *close_over(Walk *walk, Stmt *stmt, Expr *expr, bool is_target)
     Expr *closed = expr_new(walk->kernel->arena, copy);
     if (expr->kind == EX_LOAD && walk->records)
         record_use(walk, stmt, expr, closed, is_target);
-    return closed;
+    bool is_local = expr->kind == EX_LOAD && local_at(walk->kernel, closed->arg[0]);
+    return is_local ? unknown(walk->kernel, expr->type, NULL) : closed;
 }
 
 static bool leaves_its_array(Stmt *stmt, void *var)

@@ -11,8 +11,9 @@ Dependence dependence_of(const Kernel *kernel, const Stmt *stmt, const Expr *exp
         const Access *access = access_of(kernel, stmt, expr);
         if (is_written_array(kernel, access))
             return ON_RESULTS;
-        dependence =
-            type_is_floating(expr->type) && !(access->flags & __splift_cell) ? ON_DATA : ON_STRUCTURE;
+        dependence = access->local ? contents_of((Kernel *)kernel, access->local)->dependence
+                     : type_is_floating(expr->type) && !(access->flags & __splift_cell) ? ON_DATA
+                                                                                        : ON_STRUCTURE;
     }
     for (int i = 0; i < MAX_OPERANDS && expr->arg[i]; i++) {
         Dependence operand = dependence_of(kernel, stmt, expr->arg[i]);
@@ -31,6 +32,9 @@ static void spread_dependence(Kernel *kernel)
         FOR_ITEMS (Scalar, scalar, kernel->scalars) {
             FOR_ITEMS (const Stmt, stmt, scalar->assignments) {
                 Dependence dependence = dependence_of(kernel, stmt, stmt->value);
+                Dependence place =
+                    stmt_is_store(stmt) ? dependence_of(kernel, stmt, stmt->target) : ON_STRUCTURE;
+                dependence = MAX(dependence, place);
                 changed |= dependence > scalar->dependence;
                 scalar->dependence = MAX(scalar->dependence, dependence);
             }
@@ -99,8 +103,9 @@ static bool reads_results_only_to_update_them(const Kernel *kernel)
 {
     FOR_ITEMS (const Stmt, stmt, kernel->statements)
         FOR_ITEMS (const Use, use, facts_of(kernel, stmt)->uses)
-            if (is_written_array(kernel, use->access) &&
-                !(stmt_is_store(stmt) && access_of(kernel, stmt, stmt->target) == use->access))
+            if (is_written_array(kernel, use->access) && !is_work_array(use->access) &&
+                !(stmt_is_store(stmt) && (access_of(kernel, stmt, stmt->target) == use->access ||
+                                          expr_equal(use->load, stmt->target))))
                 return false;
     return true;
 }
@@ -128,7 +133,7 @@ static bool choose_order(Kernel *kernel)
     form_groups(kernel, false);
     if (!kernel->group_count)
         return true;
-    bool is_owned = reads_results_only_to_update_them(kernel) && !(kernel->traits & __splift_has_workspace) &&
+    bool is_owned = reads_results_only_to_update_them(kernel) &&
                     (kernel->product != __splift_gathers || kernel->traits & __splift_has_mirror);
     kernel->order = is_owned ? __splift_owned : __splift_ordered;
     if (is_owned)
@@ -215,7 +220,10 @@ static void slice_survey(Kernel *kernel)
             slice_scalar(slicer, scalar->var);
     }
     slice_work_arrays(kernel, slicer, true);
-    kernel->traits |= kernel->traits & __splift_has_work_arrays ? __splift_surveys_in_order : 0;
+    slice_checks(kernel, slicer);
+    slice_checks(kernel, slicer_new(kernel, &kernel->checks, 0));
+    kernel->traits |=
+        kernel->traits & __splift_has_work_arrays || kernel->has_checks ? __splift_surveys_in_order : 0;
     slice_surveyed_uses(kernel, slicer);
     guard_indices(kernel, slicer);
 }
@@ -353,7 +361,8 @@ bool derive_obligations(Kernel *kernel, const Operand *matrix)
 {
     spread_dependence(kernel);
     bool has_work_arrays = kernel->traits & __splift_has_work_arrays;
-    if (!has_work_arrays)
+    bool is_plain = !has_work_arrays && !has_locals(kernel);
+    if (is_plain)
         find_product(kernel, matrix);
     kernel->is_tied = true;
     if (!choose_order(kernel) || !closed_forms_hold(kernel) || !add_homes(kernel))
@@ -361,7 +370,7 @@ bool derive_obligations(Kernel *kernel, const Operand *matrix)
     bool writes = has_flag(kernel, __splift_writes, true), is_flat = !(kernel->traits & __splift_nested);
     kernel->traits |= writes ? __splift_writes_memory : 0;
     kernel->is_surveyed = (writes && has_flag(kernel, __splift_affine, false)) || !is_flat ||
-                          kernel->late_count || has_role(kernel, SCALAR_RUNNING);
+                          kernel->has_checks || kernel->late_count || has_role(kernel, SCALAR_RUNNING);
     kernel->is_traced =
         kernel->order == __splift_ordered ||
         (kernel->order == __splift_owned && ((is_flat && store_count(kernel) == 1) || has_work_arrays));
@@ -369,7 +378,7 @@ bool derive_obligations(Kernel *kernel, const Operand *matrix)
         slice_survey(kernel);
         if (kernel->is_traced)
             slice_trace(kernel);
-        if (kernel->order == __splift_owned && is_flat && !has_work_arrays)
+        if (kernel->order == __splift_owned && is_flat && is_plain && !kernel->has_checks)
             mark_plain_scatter(kernel);
         find_survey_traits(kernel);
     }
@@ -381,6 +390,6 @@ bool derive_obligations(Kernel *kernel, const Operand *matrix)
         FOR_ITEMS (const Access, other, kernel->accesses)
             kernel->may_pun |= may_pun(write, other);
     kernel->is_tied = kernel->refusal || (kernel->order == __splift_ordered && !kernel->product);
-    kernel->sieve = has_work_arrays ? NULL : find_sieve(kernel);
+    kernel->sieve = is_plain ? find_sieve(kernel) : NULL;
     return !kernel->refusal;
 }

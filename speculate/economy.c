@@ -126,8 +126,72 @@ static bool is_other_work(Stmt *stmt, void *loop)
     return stmt->kind == ST_CALL || (stmt->kind == ST_LOOP && stmt->span.begin != ((Stmt *)loop)->span.begin);
 }
 
+typedef struct {
+    const Function *function;
+    const Stmt *loop;
+    const char *label;
+} Jump;
+
+static bool is_earlier_label(Stmt *stmt, void *context)
+{
+    const Jump *jump = context;
+    return stmt->kind == ST_LABEL && stmt->name == jump->label && stmt->span.begin <= jump->loop->span.begin;
+}
+
+static bool jumps_back_over(Stmt *stmt, void *context)
+{
+    const Jump *jump = context;
+    return stmt->kind == ST_GOTO && stmt->span.begin > jump->loop->span.begin &&
+           stmts_find(jump->function->body, is_earlier_label,
+                      &(Jump){jump->function, jump->loop, stmt->name});
+}
+
+/* An affine address, for made-up values of all that does not change. */
+static uint64_t sample_of(const Kernel *kernel, const Expr *closed, uint64_t iteration)
+{
+    if (closed->var || closed->kind == EX_INT)
+        return !closed->var                       ? (uint64_t)closed->value
+               : closed->var == kernel->iteration ? iteration
+                                                  : g_str_hash(closed->var->name) * 0x9E3779B97F4A7C15U;
+    uint64_t left = closed->arg[0] ? sample_of(kernel, closed->arg[0], iteration) : 0,
+             right = closed->arg[1] ? sample_of(kernel, closed->arg[1], iteration) : 0;
+    switch (closed->kind == EX_CAST ? OP_ADD : closed->op) {
+    case OP_ADD: return left + right;
+    case OP_SUB: return left - right;
+    case OP_MUL: return left * right;
+    case OP_NEG: return -left;
+    default: return ((left + 3 * right + closed->op) ^ left >> 29) * 0xD6E8FEB86659FD93U;
+    }
+}
+
+/* As in `y[i + 1] = y[i] + x[i]`, where the test for overlap can only fail. */
+static bool meets_near_iteration(const Kernel *kernel, const Access *write, const Access *other)
+{
+    enum { NEAR = 8 };
+    if (!(write->flags & __splift_writes) || write->group != -1 ||
+        !(write->flags & other->flags & __splift_affine) || write->flags & __splift_cell || !write->base ||
+        !same_array(write, other))
+        return false;
+    for (uint64_t t = 0; t <= 2UL * NEAR; t++)
+        if (t != NEAR && sample_of(kernel, write->address, NEAR) == sample_of(kernel, other->address, t) &&
+            sample_of(kernel, write->address, NEAR + 1) == sample_of(kernel, other->address, t + 1))
+            return true;
+    return false;
+}
+
+static bool is_recurrence(Kernel *kernel)
+{
+    FOR_ITEMS (const Access, write, kernel->accesses)
+        FOR_ITEMS (const Access, other, kernel->accesses)
+            if (meets_near_iteration(kernel, write, other))
+                return !refuse(kernel, write->where, "neighbouring iterations meet in %s", write->name);
+    return false;
+}
+
 bool may_repay(Kernel *kernel, const Idiom *idiom)
 {
+    if (is_recurrence(kernel))
+        return false;
     if (kernel->traits & __splift_nested || kernel->weight > HEAVIEST_LIGHT_BODY ||
         kernel->function->size > LARGEST_FUNCTION || has_expression(kernel, is_costly_math))
         return true;
@@ -142,11 +206,13 @@ bool may_repay(Kernel *kernel, const Idiom *idiom)
     /* A row is short, and what an inspector learns of one does not serve the next. */
     if (length == LOOKED_UP || (length == COUNTED && !is_affine))
         return refuse(kernel, (Span){0}, "it does little, and for one row of the loop around it at a time");
-    if (is_affine && !setting.outer && strcmp(function->name, "main") == 0)
+    bool is_in_cycle = stmts_find(function->body, jumps_back_over, &(Jump){function, kernel->loop}) != NULL;
+    if (is_affine && !setting.outer && !is_in_cycle && strcmp(function->name, "main") == 0)
         return refuse(kernel, (Span){0}, "it does little, and runs only once");
     /* Among loops that run in parallel, a serial fill would draw its array into one core's cache. */
-    bool is_repeated =
-        setting.outer ? length == STEADY : !stmts_find(function->body, is_other_work, kernel->loop);
+    bool is_repeated = setting.outer
+                           ? length == STEADY
+                           : is_in_cycle || !stmts_find(function->body, is_other_work, kernel->loop);
     bool only_moves = is_affine && kernel->order == __splift_independent && !kernel->sum_count &&
                       !has_expression(kernel, is_real_operation);
     return !only_moves || is_repeated || idiom->serves_as ||

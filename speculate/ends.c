@@ -62,8 +62,9 @@ bool is_zero(const Expr *value)
 {
     if (value->kind == EX_CAST)
         return is_zero(value->arg[0]);
-    return value->kind == EX_INT ? value->value == 0
-                                 : value->kind == EX_REAL && value->text[strspn(value->text, "0.")] == '\0';
+    return value->kind == EX_INT
+               ? value->value == 0
+               : value->kind == EX_REAL && value->text[strspn(value->text, "0.fFlL")] == '\0';
 }
 
 /* Where `start` or `finish` only moves the sum, the kernel can do that itself. */

@@ -14,6 +14,7 @@ struct Access {
     Expr *base;    /* the invariant pointer that it starts from, or null if it roams */
     Type type;
     unsigned flags; /* as in runtime/splift.h */
+    Var *local;     /* what it lies in, if the body declares that; it is then not among the loop's accesses */
     int group, number;
     int field;            /* where it lies in a record, if it has a family */
     bool steers;          /* the survey's course depends on what it loads */
@@ -75,7 +76,9 @@ typedef struct {
     Expr *home;  /* its address, if pointers may reach it */
     Expr *step;  /* of an induction variable: closed, i64 */
     Expr *found; /* of a searched one: its new value */
+    Expr *key;   /* of an extreme: what competes with it */
     Dependence dependence;
+    bool is_kept_by_libm; /* an extreme, with fmax or fmin */
     bool is_written, is_captured, is_returned;
     unsigned flags;              /* pattern, matrix */
     unsigned extreme;            /* of a sum that is a maximum or a minimum: which */
@@ -99,7 +102,7 @@ struct Kernel {
     const Function *function;
     Stmt *loop, *exit;
     const char *refusal;
-    GHashTable *facts, *scalar_of, *address_of, *varying, *use_of_closed;
+    GHashTable *facts, *scalar_of, *address_of, *varying, *use_of_closed, *contents_of;
     GPtrArray *statements, *accesses, *scalars;
     GHashTable *next; /* Var -> its value after one iteration, from the values before it */
     Var *iteration;
@@ -113,7 +116,8 @@ struct Kernel {
     bool may_pun;         /* a byte may be written as one type and reached as another */
     bool is_announced;    /* a proof relies on the runtime hearing of its writes */
     bool is_tied;         /* its iterations' dependences keep it as it is, or on levels with no packed copy */
-    Slice survey, trace, list, start, finish;
+    bool has_checks;
+    Slice survey, trace, list, start, finish, checks;
     int product;
     Type real;
     Stmt *core_first, *core_last; /* of a product: the loops that the packed kernel stands for */
@@ -146,6 +150,23 @@ Access *add_access(Kernel *kernel, Expr *address, Type type, const char *name, S
 bool same_array(const Access *a, const Access *b);
 bool is_written_array(const Kernel *kernel, const Access *access);
 Access *access_of(const Kernel *kernel, const Stmt *stmt, const Expr *load);
+
+/* checks.c */
+Kernel *kernel_with_checks(Arena *arena, const Function *function, const Stmt *loop);
+bool is_check(const Stmt *stmt); /* its value says whether the loop would leave there */
+
+/* locals.c */
+Var *local_at(const Kernel *kernel, const Expr *address); /* or null */
+Scalar *contents_of(Kernel *kernel, Var *local);
+bool find_locals(Kernel *kernel);
+bool stores_to_local(const Kernel *kernel, const Stmt *stmt);
+bool has_locals(const Kernel *kernel);
+
+/* extremes.c */
+Expr *in_own_precision(Expr *expr, void *arena); /* an ExprMap: floats are compared and chosen as floats */
+bool is_fmax_or_fmin(const Expr *expr, void *context); /* an ExprTest */
+bool make_extreme(Kernel *kernel, Scalar *scalar);
+bool zeros_keep_their_signs(Kernel *kernel);
 
 /* fields.c */
 void find_fields(Kernel *kernel);
@@ -188,7 +209,9 @@ void slice_use(Slicer *slicer, Use *use);                         /* and its add
 void slice_scalar(Slicer *slicer, Var *var);                      /* its value, as part of the structure */
 void slice_compute(Slicer *slicer, Stmt *stmt, const Expr *expr); /* a value that may be data */
 void slice_decide(Slicer *slicer, Stmt *branch);
-void slice_store(Slicer *slicer, Stmt *stmt); /* its value, as part of the structure */
+void slice_watched(Slicer *slicer, Stmt *stmt);    /* its value, whose data are watched as the structure is */
+void slice_checks(Kernel *kernel, Slicer *slicer); /* checks.c */
+void slice_store(Slicer *slicer, Stmt *stmt);      /* its value, as part of the structure */
 void slice_work_arrays(Kernel *kernel, Slicer *slicer, bool is_survey); /* work_arrays.c */
 int64_t common_divisor(int64_t a, int64_t b); /* fields.c */
 

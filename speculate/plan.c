@@ -183,13 +183,14 @@ Plan *plan_idiom(Arena *arena, const Idiom *idiom, const PlanOptions *options)
     stmts_find(idiom->loop, note_callee, plan->callees);
     bool has_clusters = strcmp(idiom->concept->name, "SHIFT_INVARIANT") == 0;
     plan->kernel = has_clusters ? clusters_kernel(arena, plan) : dense_kernel(arena, idiom);
-    plan->kernel = plan->kernel ? plan->kernel : kernel_new(arena, idiom->function, idiom->loop);
+    plan->kernel = plan->kernel ? plan->kernel : kernel_with_checks(arena, idiom->function, idiom->loop);
     if (!plan->kernel->refusal)
         analyse(plan->kernel, plan, options);
     try_work_arrays(plan, options);
     if (!plan->kernel->refusal)
         (plan->kernel->dense ? describe_dense : describe)(plan);
-    bool may_leave_host = options->has_backend && !(plan->kernel->traits & __splift_has_work_arrays);
+    bool may_leave_host = options->has_backend && !(plan->kernel->traits & __splift_has_work_arrays) &&
+                          !plan->kernel->has_checks && !has_locals(plan->kernel);
     plan->kernel->steps = may_leave_host && !plan->kernel->refusal ? steps_of(plan->kernel) : NULL;
     plan->keep_reason = plan->kernel->refusal;
     return plan;

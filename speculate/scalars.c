@@ -29,7 +29,8 @@ static bool note_variable(const Expr *expr, void *context)
 {
     Kernel *kernel = context;
     if (expr->kind == EX_ADDRESS && !g_hash_table_contains(kernel->address_of, expr->var))
-        scalar_new(kernel, kernel->address_of, expr->var, SCALAR_ADDRESS)->is_captured = true;
+        scalar_new(kernel, kernel->address_of, expr->var, SCALAR_ADDRESS)->is_captured =
+            !local_at(kernel, expr);
     if (expr->kind != EX_VAR)
         return false;
     Scalar *scalar = scalar_of(kernel, expr->var);
@@ -124,40 +125,6 @@ static bool make_sum(Kernel *kernel, Scalar *scalar)
     return true;
 }
 
-/* For `if (key > var) var = key`, or the same with `<`, the flag of a maximum or a minimum. Otherwise zero.
- */
-static unsigned extreme_kept_by(const Stmt *test, const Var *var)
-{
-    if (!test || test->kind != ST_IF || test->other || test->body->next || stmt_assigned(test->body) != var ||
-        (test->value->op != OP_GT && test->value->op != OP_LT))
-        return 0;
-    int side = test->value->arg[0]->kind == EX_VAR && test->value->arg[0]->var == var;
-    const Expr *key = test->value->arg[side];
-    if (!expr_equal(test->value->arg[!side], test->body->target) || !expr_equal(key, test->body->value) ||
-        expr_uses(key, var))
-        return 0;
-    return (test->value->op == OP_GT) != side ? __splift_maximum : __splift_minimum;
-}
-
-/* It is handled as a sum whose terms are the extremes of runs of iterations. */
-static bool make_extreme(Kernel *kernel, Scalar *scalar)
-{
-    Stmt *assignment = scalar->assignments->pdata[0];
-    const Stmt *test = facts_of(kernel, assignment)->parent;
-    unsigned kind = extreme_kept_by(test, scalar->var);
-    FOR_ITEMS (const Stmt, stmt, kernel->statements)
-        kind = stmt != test && stmt_reads(stmt, scalar->var) ? 0 : kind;
-    if (!kind || scalar->assignments->len > 1 || kernel->sum_count == __splift_max_sums ||
-        (scalar->var->type != TYPE_F32 && scalar->var->type != TYPE_F64))
-        return false;
-    facts_of(kernel, assignment)->addends = arena_list(kernel->arena);
-    scalar->role = SCALAR_SUM;
-    scalar->extreme = kind;
-    kernel->sum_count++;
-    kernel->term_count = MAX(kernel->term_count, 1);
-    return true;
-}
-
 static bool classify_carried(Kernel *kernel, const GPtrArray *early_reads)
 {
     g_autoptr(GPtrArray) carried = g_ptr_array_new();
@@ -237,7 +204,7 @@ bool classify_scalars(Kernel *kernel)
     find_early_reads(&(Exposure){set_first, read_first}, kernel->loop);
     FOR_ITEMS (Scalar, scalar, kernel->scalars)
         expr_find(scalar->home, note_early_read, &(Exposure){set_first, read_first});
-    if (!classify_carried(kernel, early))
+    if (!find_locals(kernel) || !classify_carried(kernel, early) || !zeros_keep_their_signs(kernel))
         return false;
     FOR_ITEMS (Scalar, scalar, kernel->scalars)
         decide_returning(kernel, scalar, list_has(set, scalar->var));

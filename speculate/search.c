@@ -43,7 +43,8 @@ bool find_search(Kernel *kernel, const GPtrArray *carried)
     FOR_ITEMS (const Access, access, kernel->accesses)
         if (access->flags & __splift_writes || !(access->flags & (__splift_certain | __splift_affine)))
             return false;
-    if (!beats || kernel->sum_count || kernel->traits & __splift_nested || !is_known(kernel, beats))
+    if (!beats || kernel->sum_count || kernel->has_checks || has_locals(kernel) ||
+        kernel->traits & __splift_nested || !is_known(kernel, beats))
         return false;
     g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
     FOR_ITEMS (const Scalar, scalar, kernel->scalars) {

@@ -1,8 +1,5 @@
 /* Checks that a loop is made of what generated code can repeat exactly, and counts its iterations. */
-#include "recognizer/libc.h"
 #include "speculate/kernel.h"
-
-#include <string.h>
 
 enum { MAX_STATEMENTS = 600, MAX_EXPRESSION = 2000 };
 
@@ -24,12 +21,10 @@ Facts *facts_of(const Kernel *kernel, const Stmt *stmt)
     return g_hash_table_lookup(kernel->facts, stmt);
 }
 
-/* Compilers may swap the operands of fmax and fmin, which decides the sign of a zero. */
 static bool is_unrepeatable(const Expr *expr, G_GNUC_UNUSED void *context)
 {
-    const char *family = expr->kind == EX_MATH ? libc_math_family(expr->text) : "";
     return expr->kind == EX_OPAQUE || expr->type == TYPE_OTHER || expr->is_volatile ||
-           expr->size > MAX_EXPRESSION || strcmp(family, "fmax") == 0 || strcmp(family, "fmin") == 0;
+           expr->size > MAX_EXPRESSION;
 }
 
 static bool clears_flag(Stmt *stmt, void *flag)
@@ -50,12 +45,8 @@ static bool is_unsupported(Stmt *stmt, void *context)
     if (stmt_assigned(stmt) && stmt_assigned(stmt)->is_jump_flag &&
         !stmts_find(kernel->loop, clears_flag, stmt_assigned(stmt)))
         return !refuse(kernel, stmt->span, "a jump leads out of it");
-    const Expr *expr = expr_find(stmt->value, is_unrepeatable, NULL);
-    if (!expr && !(expr = expr_find(stmt->target, is_unrepeatable, NULL)))
+    if (!expr_find(stmt->value, is_unrepeatable, NULL) && !expr_find(stmt->target, is_unrepeatable, NULL))
         return false;
-    if (expr->kind == EX_MATH)
-        return !refuse(kernel, stmt->span, "the result of %s for two zeros is the compiler's choice",
-                       expr->text);
     return !refuse(
         kernel, stmt->span,
         "it uses a bit-field, a volatile or packed object, or a type that splift does not compute with");
@@ -94,12 +85,17 @@ static Expr *without_choices(Arena *arena, Expr *expr, const Stmt *stmt, Block *
 static void spell_out_keeping(Arena *arena, Stmt *stmt)
 {
     const Expr *choice = stmt_assigned(stmt) ? stmt->value : NULL;
-    if (!choice || choice->kind != EX_SELECT || !type_is_floating(choice->type) ||
-        !expr_equal(choice->arg[2], stmt->target))
+    if (!choice || choice->kind != EX_SELECT || !type_is_floating(choice->type))
         return;
-    Stmt *taking = NEW(arena, Stmt, .kind = ST_ASSIGN, .target = stmt->target, .value = choice->arg[1],
+    int taken = expr_equal(choice->arg[2], stmt->target) ? 1 : 2;
+    if (!expr_equal(choice->arg[3 - taken], stmt->target))
+        return;
+    Stmt *taking = NEW(arena, Stmt, .kind = ST_ASSIGN, .target = stmt->target, .value = choice->arg[taken],
                        .span = stmt->span);
-    *stmt = (Stmt){.kind = ST_IF, .value = choice->arg[0], .body = taking, .span = stmt->span};
+    *stmt = (Stmt){.kind = ST_IF,
+                   .value = taken == 1 ? choice->arg[0] : expr_not(arena, choice->arg[0]),
+                   .body = taking,
+                   .span = stmt->span};
 }
 
 static Stmt *spell_out_choices(Arena *arena, Stmt *list)
@@ -139,9 +135,21 @@ static bool reads_cell(Stmt *stmt, void *promotion)
     return stmt_find_read(stmt, is_cell, promotion) != NULL;
 }
 
-static bool stores_to_fixed_place(Stmt *stmt, void *assigned)
+typedef struct {
+    const Kernel *kernel;
+    GHashTable *assigned;
+} Changes;
+
+static bool is_in_local(const Expr *expr, void *kernel)
 {
-    return stmt_is_store(stmt) && !expr_uses_any(stmt->target, assigned);
+    return expr->kind == EX_LOAD && local_at(kernel, expr->arg[0]);
+}
+
+static bool stores_to_fixed_place(Stmt *stmt, void *context)
+{
+    const Changes *changes = context;
+    return stmt_is_store(stmt) && !expr_uses_any(stmt->target, changes->assigned) &&
+           !expr_find(stmt->target, is_in_local, (void *)changes->kernel);
 }
 
 /* `*total += ...` is a variable that lives behind a pointer, if every iteration touches it. */
@@ -149,7 +157,8 @@ static bool promote_cells(Kernel *kernel)
 {
     g_autoptr(GHashTable) assigned = g_hash_table_new(NULL, NULL);
     stmts_collect_assigned(kernel->loop, assigned);
-    for (const Stmt *store; (store = stmts_find(kernel->loop->body, stores_to_fixed_place, assigned));) {
+    for (const Stmt *store;
+         (store = stmts_find(kernel->loop->body, stores_to_fixed_place, &(Changes){kernel, assigned}));) {
         Promotion promotion = {kernel->arena, store->target, NULL};
         bool is_certain = false;
         FOR_STMTS (stmt, kernel->loop->body)
@@ -187,6 +196,7 @@ static bool find_exit(Kernel *kernel)
 {
     FOR_ITEMS (Stmt, stmt, kernel->statements) {
         const Facts *facts = facts_of(kernel, stmt);
+        kernel->has_checks |= is_check(stmt);
         kernel->traits |= stmt->kind == ST_LOOP ? __splift_nested : 0;
         if (stmt->kind != ST_BREAK || facts->in_inner_loop)
             continue;
@@ -325,11 +335,40 @@ static bool count_trips(Kernel *kernel, Expr *stops)
     return true;
 }
 
+static bool is_under_branch(const Kernel *kernel, const Stmt *stmt)
+{
+    while ((stmt = facts_of(kernel, stmt)->parent))
+        if (stmt->kind == ST_IF)
+            return true;
+    return false;
+}
+
+static bool is_member(const Use *use)
+{
+    const Expr *address = use->access->address;
+    return use->load->text && use->access->flags & __splift_cell &&
+           (address == use->access->base ||
+            (address->arg[0] == use->access->base && address->arg[1]->kind == EX_INT));
+}
+
+/* A struct that the first iteration reads is there with all its members, unless a branch asks what kind it
+ * is. */
+static bool is_in_certain_struct(const Kernel *kernel, const Use *use)
+{
+    FOR_ITEMS (const Stmt, stmt, kernel->statements)
+        FOR_ITEMS (const Use, other, facts_of(kernel, stmt)->uses)
+            if (facts_of(kernel, stmt)->is_certain && is_member(other) && is_member(use) &&
+                expr_equal(other->access->base, use->access->base))
+                return !is_under_branch(kernel, use->stmt);
+    return false;
+}
+
 static bool may_fault(const Expr *expr, void *context)
 {
     const Use *use =
         expr->kind == EX_LOAD ? g_hash_table_lookup(((Kernel *)context)->use_of_closed, expr) : NULL;
-    return expr->op == OP_DIV || expr->op == OP_REM || (use && !(use->access->flags & __splift_certain));
+    return expr->op == OP_DIV || expr->op == OP_REM ||
+           (use && !(use->access->flags & __splift_certain) && !is_in_certain_struct(context, use));
 }
 
 /* An affine address is worked out ahead, so it may read only what the first iteration is sure to. */
@@ -345,7 +384,7 @@ static bool has_plain_first_clause(Kernel *kernel)
 {
     bool sets_exposed = false;
     FOR_STMTS (stmt, kernel->loop->other) {
-        if (stmt->kind != ST_ASSIGN || stmt_is_store(stmt) ||
+        if (stmt->kind != ST_ASSIGN || stmt_is_store(stmt) || expr_find(stmt->value, is_fmax_or_fmin, NULL) ||
             (sets_exposed && expr_has_kind(stmt->value, EX_LOAD)))
             return refuse(kernel, stmt->span, "its first clause does more than set variables");
         sets_exposed |= stmt->target->var->exposed;
@@ -359,15 +398,16 @@ Kernel *kernel_new(Arena *arena, const Function *function, const Stmt *loop)
         NEW(arena, Kernel, arena, function, .statements = arena_list(arena), .accesses = arena_list(arena),
             .scalars = arena_list(arena), .foldables = arena_list(arena),
             .iteration = NEW(arena, Var, .name = "%iteration", .type = TYPE_I64));
-    GHashTable **tables[] = {&kernel->facts,   &kernel->scalar_of,     &kernel->address_of,
-                             &kernel->varying, &kernel->use_of_closed, &kernel->next};
+    GHashTable **tables[] = {&kernel->facts,      &kernel->scalar_of,     &kernel->address_of,
+                             &kernel->varying,    &kernel->use_of_closed, &kernel->next,
+                             &kernel->contents_of};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         *tables[i] = arena_table(arena, NULL, NULL);
     if (loop->from_goto || stmts_count(loop->body) > MAX_STATEMENTS) {
         refuse(kernel, (Span){0}, loop->from_goto ? "it is made of a label and a goto" : "it is too long");
         return kernel;
     }
-    kernel->loop = stmt_copy(arena, loop, NULL, NULL);
+    kernel->loop = stmt_copy(arena, loop, in_own_precision, arena);
     if (stmts_find(kernel->loop, is_unsupported, kernel) || !has_plain_first_clause(kernel))
         return kernel;
     kernel->loop->body = spell_out_choices(arena, kernel->loop->body);

@@ -2,8 +2,9 @@
    the loop would not. What decides addresses and control is marked, to be watched for changes. */
 #include "speculate/kernel.h"
 
-/* Why a value is needed: to decide the structure; only as the base of an address; or as data. */
-typedef enum { AS_STRUCTURE, AS_BASE, AS_DATA, NEED_COUNT } Need;
+/* Why a value is needed: to decide the structure; as data that are watched like it; only as the base of an
+ * address; or as data. */
+typedef enum { AS_STRUCTURE, AS_WATCHED, AS_BASE, AS_DATA, NEED_COUNT } Need;
 
 struct Slicer {
     Kernel *kernel;
@@ -21,6 +22,7 @@ Slicer *slicer_new(Kernel *kernel, Slice *slice, unsigned mark)
                              &slice->uses,
                              &slicer->reached,
                              &slicer->needed[AS_STRUCTURE],
+                             &slicer->needed[AS_WATCHED],
                              &slicer->needed[AS_BASE],
                              &slicer->needed[AS_DATA]};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
@@ -34,6 +36,7 @@ bool slice_has(const Slice *slice, const Stmt *stmt)
 }
 
 static void need_expr(Slicer *slicer, Stmt *stmt, const Expr *expr, Need need);
+static void need_address(Slicer *slicer, Stmt *stmt, const Expr *load);
 
 static bool is_within(const Kernel *kernel, const Stmt *stmt, const Stmt *outer)
 {
@@ -51,11 +54,12 @@ static bool has_lasting_effect(const Kernel *kernel, const Stmt *branch)
         const Stmt *loop = facts_of(kernel, stmt)->parent;
         while (loop && loop->kind != ST_LOOP)
             loop = facts_of(kernel, loop)->parent;
-        if (stmt->kind == ST_BREAK && !is_within(kernel, loop, branch))
+        if ((stmt->kind == ST_BREAK && !is_within(kernel, loop, branch)) || stores_to_local(kernel, stmt))
             return true;
         const Scalar *scalar = var ? g_hash_table_lookup(kernel->scalar_of, var) : NULL;
         /* Whatever is decided by a real that depends on data is itself a branch on data. */
-        if (!var || (type_is_floating(var->type) && scalar->dependence != ON_STRUCTURE && scalar->late < 0))
+        if (!var || (type_is_floating(var->type) && scalar->dependence != ON_STRUCTURE && scalar->late < 0 &&
+                     !kernel->has_checks))
             continue;
         FOR_ITEMS (const Stmt, reader, kernel->statements)
             if (scalar->role == SCALAR_RUNNING || scalar->late >= 0 ||
@@ -126,10 +130,18 @@ static void need_value(Slicer *slicer, Stmt *stmt, Need need)
 {
     g_hash_table_add(slicer->slice->statements, stmt);
     slice_compute(slicer, stmt, NULL);
-    if (need != AS_DATA && slicer->mark && dependence_of(slicer->kernel, stmt, stmt->value) != ON_STRUCTURE)
+    Dependence allowed = need == AS_DATA ? ON_RESULTS : need == AS_WATCHED ? ON_DATA : ON_STRUCTURE;
+    if (slicer->mark && dependence_of(slicer->kernel, stmt, stmt->value) > allowed)
         refuse(slicer->kernel, stmt->span,
                "which elements it touches depends on values that it computes or changes");
     need_expr(slicer, stmt, stmt->value, need);
+    if (stores_to_local(slicer->kernel, stmt))
+        need_address(slicer, stmt, stmt->target);
+}
+
+void slice_watched(Slicer *slicer, Stmt *stmt)
+{
+    need_value(slicer, stmt, AS_WATCHED);
 }
 
 void slice_store(Slicer *slicer, Stmt *stmt)
@@ -141,7 +153,7 @@ static void need_scalar(Slicer *slicer, Scalar *scalar, Need need)
 {
     if (!g_hash_table_add(slicer->needed[need], scalar))
         return;
-    if (need == AS_STRUCTURE && !(scalar->flags & __splift_pattern))
+    if (need <= AS_WATCHED && !(scalar->flags & __splift_pattern))
         scalar->flags |= slicer->mark;
     FOR_ITEMS (Stmt, stmt, scalar->assignments)
         need_value(slicer, stmt, need);
@@ -171,7 +183,9 @@ static void need_expr(Slicer *slicer, Stmt *stmt, const Expr *expr, Need need)
     } else if (expr->kind == EX_LOAD) {
         Access *access = access_of(kernel, stmt, expr);
         access->steers |= slicer->mark && need != AS_BASE;
-        if (need == AS_STRUCTURE && slicer->mark && !is_table(access))
+        if (access->local)
+            need_scalar(slicer, contents_of(kernel, access->local), need);
+        else if (need <= AS_WATCHED && slicer->mark && !is_table(access))
             access->flags |= slicer->mark | __splift_strict | __splift_surveyed;
         slice_compute(slicer, stmt, NULL);
         need_address(slicer, stmt, expr);

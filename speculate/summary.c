@@ -31,7 +31,7 @@ static Plan *inspected_plan(const Reader *reader, const Stmt *stmt)
     Plan *plan = stmt->kind == ST_LOOP
                      ? g_hash_table_lookup(reader->summariser->plans, GUINT_TO_POINTER(stmt->span.begin))
                      : NULL;
-    return plan && plan->kernel->is_surveyed ? plan : NULL;
+    return plan && plan->kernel->is_surveyed && !plan->kernel->has_checks ? plan : NULL;
 }
 
 static Summary *clean_callee(const Reader *reader, const Stmt *stmt)

@@ -172,7 +172,7 @@ static bool read_statement(Reader *reader, Stmt *stmt)
 {
     if (stmt->kind != ST_ASSIGN || facts_of(reader->kernel, stmt)->addends)
         return false;
-    if (counts_for_nothing(reader, stmt))
+    if (is_check(stmt) || counts_for_nothing(reader, stmt))
         return true;
     Access *stored = stmt_is_store(stmt) ? access_of(reader->kernel, stmt, stmt->target) : NULL;
     Value *value = evaluate(reader, stmt, stmt->value);

@@ -70,11 +70,19 @@ static bool is_set_afresh(const Kernel *kernel, const Access *array)
     return false;
 }
 
+/* As an element's matrix does, which its function declares. */
+static bool is_small_and_fixed(const Access *array)
+{
+    enum { LARGEST = 16 << 10 };
+    return array->base->kind == EX_ADDRESS && array->base->var->size > 0 && array->base->var->size <= LARGEST;
+}
+
 static bool looks_like_workspace(const Kernel *kernel, const Access *array)
 {
     bool has_other_result = false;
     FOR_ITEMS (const Access, access, kernel->accesses) {
-        if (same_array(access, array) && !(access->flags & __splift_affine) && !is_looked_up(access))
+        if (same_array(access, array) && !(access->flags & __splift_affine) && !is_looked_up(access) &&
+            !is_small_and_fixed(array))
             return false;
         has_other_result |=
             access->flags & __splift_writes && type_is_floating(access->type) && !same_array(access, array);
@@ -147,7 +155,7 @@ static void forget_stale(const Taper *taper, const Stmt *outer, GPtrArray *held)
     const Kernel *plain = taper->plain;
     for (int at = facts_of(plain, outer)->position; at <= facts_of(plain, outer)->last; at++) {
         const Stmt *stmt = plain->statements->pdata[at];
-        if (stmt_is_store(stmt) && is_in_table(taper, stmt, stmt->target))
+        if (stores_to_local(plain, stmt) || (stmt_is_store(stmt) && is_in_table(taper, stmt, stmt->target)))
             g_ptr_array_set_size(held, 0);
         for (guint i = held->len; stmt_assigned(stmt) && i-- > 0;)
             if (expr_uses(((const Stmt *)held->pdata[i])->value, stmt_assigned(stmt)))
@@ -236,7 +244,7 @@ Kernel *kernel_with_work_arrays(Kernel *plain)
 {
     GPtrArray *arrays = find_work_arrays(plain);
     if (!arrays->len || arrays->len > __splift_max_work_arrays || plain->traits & __splift_has_tail ||
-        exit_reads_work_array(plain, arrays))
+        plain->has_checks || exit_reads_work_array(plain, arrays))
         return NULL;
     Kernel *kernel = kernel_new(plain->arena, plain->function, taped_loop(plain, arrays));
     return !kernel->refusal && mark_work_arrays(kernel, arrays) ? kernel : NULL;

@@ -20,7 +20,8 @@ Expr *tested_for_zero(Expr *test)
 static bool leaves_trace(Kernel *kernel, const Stmt *stmt)
 {
     const Scalar *scalar = stmt_assigned(stmt) ? scalar_of(kernel, stmt_assigned(stmt)) : NULL;
-    return stmt_find_read(stmt, may_trap, NULL) || stmt_find_read(stmt, may_set_errno, NULL) ||
+    return is_check(stmt) || stmt_find_read(stmt, may_trap, NULL) ||
+           stmt_find_read(stmt, may_set_errno, NULL) ||
            (scalar && (scalar->role == SCALAR_RUNNING || scalar->late >= 0));
 }
 

@@ -28,6 +28,7 @@ typedef struct {
 
 typedef struct {
     int count, parts;
+    int manner; /* the traits that say how extremes compete */
     int sizes[MAX_SUMS];
     enum {
         INTEGER,
@@ -73,23 +74,44 @@ static long add_reals(void *sum, int size, const char *terms, const char *end)
                                                                                (end - terms) / size);
 }
 
-static void let_compete(void *best, int size, bool is_maximum, const char *terms, const char *end)
+static inline double real_at(const char *place, int size)
 {
+    Slot real;
+    memcpy(&real, place, (size_t)size);
+    return size == sizeof(double) ? real.AT(as_f64) : real.AT(as_f32);
+}
+
+static inline void compete_as(int size, void *best, bool is_maximum, int traits, const char *terms,
+                              const char *end)
+{
+    const char *winner = best;
+    double held = is_maximum ? real_at(best, size) : -real_at(best, size);
     for (; terms < end; terms += size) {
-        Slot term = {0}, held = {0};
-        memcpy(is_maximum ? &term : &held, terms, (size_t)size);
-        memcpy(is_maximum ? &held : &term, best, (size_t)size);
-        if (size == 8 ? __builtin_isgreater(term.AT(as_f64), held.AT(as_f64))
-                      : __builtin_isgreater(term.AT(as_f32), held.AT(as_f32)))
-            memcpy(best, terms, (size_t)size);
+        double term = is_maximum ? real_at(terms, size) : -real_at(terms, size);
+        if (__builtin_expect(__builtin_isless(term, held), true))
+            continue;
+        if (__builtin_isunordered(term, held) ? traits & AT(takes_nans)
+                                              : term != held || traits & AT(takes_equals)) {
+            held = term;
+            winner = terms;
+        }
     }
+    memmove(best, winner, (size_t)size);
+}
+
+static void let_compete(void *best, int size, bool is_maximum, int traits, const char *terms, const char *end)
+{
+    if (size == sizeof(double))
+        compete_as(sizeof(double), best, is_maximum, traits, terms, end);
+    else
+        compete_as(sizeof(float), best, is_maximum, traits, terms, end);
 }
 
 void sum_add(const Code *code, int slot, Slot *sum, const void *terms, const void *end)
 {
     __splift_variable variable = code->AT(variables)[slot];
     if (variable.AT(flags) & (AT(maximum) | AT(minimum)))
-        let_compete(sum, variable.AT(size), variable.AT(flags) & AT(maximum), terms, end);
+        let_compete(sum, variable.AT(size), variable.AT(flags) & AT(maximum), code->AT(traits), terms, end);
     else if (variable.AT(flags) & AT(real))
         add_reals(sum, variable.AT(size), terms, end);
     else
@@ -103,7 +125,8 @@ Sums *sums_begin(Call *call, int parts, const long *work, long most_at_once)
     static Sums none;
     Sums *sums = &running;
     int slots[MAX_SUMS];
-    Form form = {sum_slots(call->code, slots), parts};
+    Form form = {sum_slots(call->code, slots), parts,
+                 call->code->AT(traits) & (AT(takes_equals) | AT(takes_nans))};
     if (!form.count)
         return &none;
     for (int s = 0; s < form.count; s++) {
@@ -169,7 +192,8 @@ static void add_kept_terms(Sums *sums, Part *part)
         if (sums->form.kinds[s] == INTEGER)
             add_integers(&exact->sums[s], terms->begin, terms->next);
         else if (sums->form.kinds[s] < FREE)
-            let_compete(&exact->sums[s], size, sums->form.kinds[s] == MAXIMUM, terms->begin, terms->next);
+            let_compete(&exact->sums[s], size, sums->form.kinds[s] == MAXIMUM, sums->form.manner,
+                        terms->begin, terms->next);
         else if (sums->form.kinds[s] == REHEARSED)
             singly = kernels_for(size)->add_rehearsed(&exact->sums[s], terms->begin, count, terms->rehearsal);
         else

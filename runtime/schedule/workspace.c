@@ -48,6 +48,7 @@ void __splift_give_copy(void)
     atomic_store_explicit(&shared.seats[own_seat].is_taken, false, memory_order_release);
 }
 
+/* Several owners may run one iteration, and then store the same. */
 void __splift_hand_back(long iteration, long shift)
 {
     const Workspace *workspace = shared.workspace;
@@ -55,9 +56,10 @@ void __splift_hand_back(long iteration, long shift)
         return;
     for (int i = workspace->first[iteration]; i < workspace->first[iteration + 1]; i++) {
         char *place = shared.original + workspace->places[i] * shared.size;
+        long copy = (long)place + shift;
         if (shared.size == sizeof(double))
-            memcpy(place, (const char *)((long)place + shift), sizeof(double));
+            __atomic_store_n((__splift_any_u64 *)place, *(const __splift_any_u64 *)copy, __ATOMIC_RELAXED);
         else
-            memcpy(place, (const char *)((long)place + shift), sizeof(float));
+            __atomic_store_n((__splift_any_u32 *)place, *(const __splift_any_u32 *)copy, __ATOMIC_RELAXED);
     }
 }

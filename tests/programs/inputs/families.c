@@ -1,6 +1,7 @@
-/* Loops whose iterations share more than their results: sums in sweeps, tests for zero, and work arrays. A loop
+/* Loops whose iterations share more than their results: sums, extremes, work arrays and ways out. A loop
    that is marked `runs` must run on the runtime, and one that is marked `stays` must not.
    Usage: PROGRAM [GRID_SIDE ROUNDS] */
+#include <assert.h>
 #include <fenv.h>
 #include <math.h>
 #include <stdio.h>
@@ -349,6 +350,123 @@ KERNEL void place_backwards(int count, const int *bucket, const double *from, in
         to[--end[bucket[k] + 1]] = from[k];
 }
 
+KERNEL double update_with_norm(int n, const double *step, double *x, double norm)
+{
+    for (int i = 0; i < n; i++) { /* runs */
+        x[i] += step[i];
+        norm = fmax(norm, fabs(step[i]));
+    }
+    return norm;
+}
+
+KERNEL double update_with_peak(int n, const double *step, double *x, double peak)
+{
+    for (int i = 0; i < n; i++) { /* runs */
+        x[i] -= step[i];
+        peak = MAX(peak, step[i]);
+    }
+    return peak;
+}
+
+/* Its keys may be zeros of either sign. */
+KERNEL double update_with_fmax(int n, const double *step, double *x, double peak)
+{
+    for (int i = 0; i < n; i++) { /* stays */
+        x[i] -= step[i];
+        peak = fmax(peak, step[i]);
+    }
+    return peak;
+}
+
+KERNEL float largest_float(int n, const float *x)
+{
+    float largest = 0;
+    for (int i = 0; i < n; i++) /* runs */
+        if (fabs(x[i]) > largest)
+            largest = fabs(x[i]);
+    return largest;
+}
+
+typedef struct {
+    int n, *ptr, *col;
+    double *val, *x, *y;
+} Product;
+
+KERNEL void multiply_in_struct(const Product *p)
+{
+    for (int i = 0; i < p->n; i++) /* runs */
+        for (int k = p->ptr[i]; k < p->ptr[i + 1]; k++) {
+            assert(p->col[k] >= 0 && p->col[k] < p->n);
+            p->y[i] += p->val[k] * p->x[p->col[k]];
+        }
+}
+
+KERNEL int solve_or_fail(const Matrix *a, double *const *x)
+{
+    for (int i = 0; i < a->n; i++) { /* runs */
+        if (a->val[a->diag[i]] == 0)
+            return i + 1;
+        double s = (*x)[i];
+        for (int k = a->ptr[i]; k < a->diag[i]; k++)
+            s -= a->val[k] * (*x)[a->col[k]];
+        (*x)[i] = s / a->val[a->diag[i]];
+    }
+    return 0;
+}
+
+/* Only its own results show whether it ends early. */
+KERNEL void solve_or_exit(const Matrix *a, double *x)
+{
+    for (int i = 0; i < a->n; i++) { /* stays */
+        for (int k = a->ptr[i]; k < a->diag[i]; k++)
+            x[i] -= a->val[k] * x[a->col[k]] / 9;
+        if (x[i] > 1e100)
+            exit(3);
+    }
+}
+
+KERNEL void assemble(int count, int (*nodes)[3], const double *u, const Matrix *a, double *val)
+{
+    for (int e = 0; e < count; e++) { /* runs */
+        double element[3][3];
+        int node[3] = {nodes[e][0], nodes[e][1], nodes[e][2]};
+        for (int r = 0; r < 3; r++)
+            for (int c = 0; c < 3; c++)
+                element[r][c] = exp(u[node[r]] * u[node[c]]);
+        for (int r = 0; r < 3; r++)
+            for (int c = 0; c < 3; c++) {
+                int k = a->ptr[node[r]];
+                while (a->col[k] != node[c])
+                    k++;
+                val[k] += element[r][c];
+            }
+    }
+}
+
+KERNEL void spread(int count, int (*nodes)[3], const double *u, double *f)
+{
+    double share[3];
+    int e, r;
+    for (e = 0; e < count; e++) { /* runs */
+        for (r = 0; r < 3; r++)
+            share[r] = sin(u[nodes[e][r]]);
+        for (r = 0; r < 3; r++)
+            f[nodes[e][r]] += share[(r + 1) % 3] - share[r];
+    }
+}
+
+/* The array lasts from one element to the next. */
+KERNEL void spread_with_memory(int count, int (*nodes)[3], const double *u, double *f)
+{
+    int e = 0;
+    for (double share[3]; e < count; e++) { /* stays */
+        for (int r = 0; r < 3; r++)
+            share[r] = u[nodes[e][r]] + (e ? share[r] / 2 : 0);
+        for (int r = 0; r < 3; r++)
+            f[nodes[e][r]] += share[r];
+    }
+}
+
 static void sweeps(const Matrix *a, int rounds, const double *b, double *x)
 {
     long moved;
@@ -500,11 +618,70 @@ static void placements(const Matrix *a, int rounds)
     show("placements");
 }
 
+/* From round to round: a NaN, zeros that tie, and starts that no key beats. */
+static void extremes(int n, int rounds, const double *b, double *x)
+{
+    double *step = NEW(double, n);
+    float *floats = NEW(float, n);
+    for (int round = 0; round < rounds; round++) {
+        int odd = is_timed ? 0 : round % 8;
+        for (int i = 0; i < n; i++)
+            floats[i] = (float)(step[i] = odd == 2 || odd == 3 ? b[i] * 0 : b[i]);
+        step[odd == 4 ? n - 1 : n - 9] = odd == 1 || odd == 4 ? NAN : step[0];
+        double start = odd == 3 ? -0.0 : odd == 5 ? NAN : odd == 6 ? 9 : 0, results[4];
+        results[0] = update_with_norm(n, step, x, start);
+        results[1] = update_with_peak(n, step, x, start);
+        results[2] = update_with_fmax(n, b, x, start);
+        results[3] = largest_float(n, floats);
+        fold_reals(results, 4);
+        fold_reals(x, n);
+        memset(x, 0, (size_t)n * sizeof *x);
+    }
+    show("extremes");
+}
+
+/* In some rounds a pivot is zero. If it is the first, there need be no vector. */
+static void exits(const Matrix *a, int rounds, double *b, double *x)
+{
+    Product product = {a->n, a->ptr, a->col, a->val, b, x};
+    for (int round = 0; round < rounds; round++) {
+        int odd = is_timed ? 0 : round % 6;
+        double *pivot = &a->val[a->diag[odd == 2 ? 0 : a->n / 2]], kept = *pivot;
+        multiply_in_struct(&product);
+        if (odd == 2 || odd == 4)
+            *pivot = 0;
+        int failure = solve_or_fail(a, odd == 2 ? NULL : &x);
+        if (failure)
+            *pivot = kept;
+        solve_or_exit(a, x);
+        fold(&failure, sizeof failure);
+        fold_reals(x, a->n);
+    }
+    show("exits");
+}
+
+static void elements(const Matrix *a, int side, int rounds, const double *b, double *x)
+{
+    int count = 0, (*nodes)[3] = calloc((size_t)a->n, sizeof *nodes);
+    double *val = NEW(double, a->ptr[a->n]);
+    for (int i = 0; i + side < a->n; i++)
+        if ((i + 1) % side)
+            memcpy(nodes[count++], (int[]){i, i + 1, i + side}, sizeof *nodes);
+    for (int round = 0; round < rounds; round++) {
+        assemble(count, nodes, b, a, val);
+        spread(count, nodes, b, x);
+        spread_with_memory(count, nodes, b, x);
+        fold_reals(val, a->ptr[a->n]);
+        fold_reals(x, a->n);
+    }
+    show("elements");
+}
+
 int main(int argc, char **argv)
 {
     is_timed = argc == 3;
-    Matrix a = make_matrix(is_timed ? atoi(argv[1]) : 41);
-    int rounds = is_timed ? atoi(argv[2]) : 16;
+    int side = is_timed ? atoi(argv[1]) : 41, rounds = is_timed ? atoi(argv[2]) : 16;
+    Matrix a = make_matrix(side);
     double *b = NEW(double, a.n), *x = NEW(double, a.n);
     for (int i = 0; i < a.n; i++)
         b[i] = uniform() - 0.4;
@@ -513,5 +690,8 @@ int main(int argc, char **argv)
     factorisations(&a, rounds);
     products(&a, rounds);
     placements(&a, rounds);
+    extremes(a.n, rounds, b, x);
+    exits(&a, rounds, b, x);
+    elements(&a, side, rounds, b, x);
     return 0;
 }
