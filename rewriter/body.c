@@ -159,6 +159,15 @@ static void write_addends(const Body *body, const Stmt *stmt)
              type_is_floating(sum->var->type) ? "" : "(@u64)", text_of(body->writer, addend->value));
 }
 
+static void write_filter(const Body *body, const Stmt *stmt)
+{
+    const Stmt *store = body->variant == BODY_FILTERED ? update_at(stmt) : NULL;
+    int group = store ? access_of(body->kernel, store, store->target)->group : -1;
+    if (group >= 0)
+        line(body->writer, "if ((@u64)%s - @own%d < @owned%d)", text_of(body->writer, store->target->arg[0]),
+             group, group);
+}
+
 static void write_check(const Body *body, const Stmt *check)
 {
     if (body->variant == BODY_SURVEY || body->variant == BODY_CHECKS)
@@ -185,10 +194,7 @@ static void write_assignment(const Body *body, const Stmt *stmt)
         write_addends(body, stmt);
         return;
     }
-    int group = stmt_is_store(stmt) ? access_of(body->kernel, stmt, stmt->target)->group : -1;
-    if (body->variant == BODY_FILTERED && group >= 0)
-        line(writer, "if ((@u64)%s - @own%d < @owned%d)", text_of(writer, stmt->target->arg[0]), group,
-             group);
+    write_filter(body, stmt);
     line(writer, "%s = %s;", text_of(writer, stmt->target), text_of(writer, stmt->value));
 }
 
@@ -216,6 +222,7 @@ static void write_branch(const Body *body, const Stmt *stmt)
         line(writer, "@flag |= !%s;", text_of(writer, stmt->value));
     if (is_on_data && !is_skippable && reports)
         line(writer, "@flag |= @partial;");
+    write_filter(body, stmt);
     line(writer, "if (%s%s) {",
          is_skippable && is_inspector(body->variant) && !reports ? "@j->@result || " : "",
          text_of(writer, stmt->value));

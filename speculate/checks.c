@@ -1,5 +1,6 @@
-/* Assertions and other ways out for errors. The survey makes their tests, and if one would fire the original
-   runs. What is left of each is a statement that sets a variable which nothing reads. */
+/* Assertions, and other branches that call a function or leave the loop. The survey makes their tests, and if
+   one would fire the original runs. What is left of each is a statement that sets a variable which nothing
+   reads. */
 #include "speculate/kernel.h"
 
 static const char FIRES[] = "%fires";
@@ -16,13 +17,12 @@ typedef struct {
 } Checker;
 
 /* A loop that holds a label is refused, so every goto leads out. */
-static bool leaves_loop(const Stmt *arm, bool in_inner_loop)
+static bool is_way_out(const Stmt *arm, bool in_inner_loop)
 {
     FOR_STMTS (stmt, arm) {
-        if (stmt->kind == ST_RETURN || stmt->kind == ST_GOTO ||
-            (stmt->kind == ST_CALL && stmt->never_returns))
+        if (stmt->kind == ST_RETURN || stmt->kind == ST_GOTO || stmt->kind == ST_CALL)
             return true;
-        if (stmt->kind != ST_ASSIGN && stmt->kind != ST_CALL)
+        if (stmt->kind != ST_ASSIGN)
             return stmt->kind == ST_BREAK && !in_inner_loop;
     }
     return false;
@@ -35,8 +35,8 @@ static Stmt *with_checks(Checker *checker, Stmt *list, bool in_inner_loop)
     for (Stmt *stmt = list, *next; stmt; stmt = next) {
         next = g_steal_pointer(&stmt->next);
         bool may_check = stmt->kind == ST_IF && stmt != checker->exit,
-             fires_if_true = may_check && leaves_loop(stmt->body, in_inner_loop);
-        if (fires_if_true || (may_check && leaves_loop(stmt->other, in_inner_loop))) {
+             fires_if_true = may_check && is_way_out(stmt->body, in_inner_loop);
+        if (fires_if_true || (may_check && is_way_out(stmt->other, in_inner_loop))) {
             Expr *fires = expr_select(arena, stmt->value, expr_int(arena, TYPE_I32, fires_if_true),
                                       expr_int(arena, TYPE_I32, !fires_if_true));
             block_add(arena, &out,

@@ -98,15 +98,26 @@ static void form_groups(Kernel *kernel, bool regular_too)
     }
 }
 
+const Stmt *update_at(const Stmt *stmt)
+{
+    bool has_one = stmt->kind == ST_IF && !stmt->other && stmt->body && !stmt->body->next;
+    const Stmt *store = has_one ? stmt->body : stmt;
+    return stmt_is_store(store) && (store == stmt || expr_find(stmt->value, is_equal_to, store->target))
+               ? store
+               : NULL;
+}
+
 /* Then a thread that skips the stores to other threads' elements misses nothing that it needs. */
 static bool reads_results_only_to_update_them(const Kernel *kernel)
 {
-    FOR_ITEMS (const Stmt, stmt, kernel->statements)
+    FOR_ITEMS (const Stmt, stmt, kernel->statements) {
+        const Stmt *store = update_at(stmt);
         FOR_ITEMS (const Use, use, facts_of(kernel, stmt)->uses)
             if (is_written_array(kernel, use->access) && !is_work_array(use->access) &&
-                !(stmt_is_store(stmt) && (access_of(kernel, stmt, stmt->target) == use->access ||
-                                          expr_equal(use->load, stmt->target))))
+                !(store && (access_of(kernel, store, store->target) == use->access ||
+                            expr_equal(use->load, store->target))))
                 return false;
+    }
     return true;
 }
 

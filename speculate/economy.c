@@ -188,6 +188,15 @@ static bool is_recurrence(Kernel *kernel)
     return false;
 }
 
+/* A tape serves only calls on the same pattern. Other loops that fill tables build a new one each time. */
+bool may_repay_tape(const Kernel *kernel, const Idiom *idiom)
+{
+    const char *name = idiom->concept->name;
+    return kernel->traits & __splift_has_workspace || strcmp(name, "ILU") == 0 ||
+           strcmp(name, "ICHOL") == 0 || strcmp(name, "SPGEMM") == 0 ||
+           (strcmp(name, "SPTRANSPOSE") == 0 && has_expression(kernel, is_floating));
+}
+
 bool may_repay(Kernel *kernel, const Idiom *idiom)
 {
     if (is_recurrence(kernel))

@@ -5,3 +5,4 @@
 
 /* Returns false, with the kernel's `refusal` set, for such a loop. */
 bool may_repay(Kernel *kernel, const Idiom *idiom);
+bool may_repay_tape(const Kernel *kernel, const Idiom *idiom); /* of a kernel with work arrays */

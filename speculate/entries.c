@@ -51,6 +51,15 @@ static bool find_operand(Kernel *kernel, Entry *entry, const Expr *closed, Expr 
     return entry->operand || entry->computed;
 }
 
+/* An inlined call passes its argument in a variable. */
+static const Expr *as_written(Kernel *kernel, const Expr *term)
+{
+    const GPtrArray *assignments = term->kind == EX_VAR ? scalar_of(kernel, term->var)->assignments : NULL;
+    return assignments && assignments->len == 1 && is_set_in_inner_loop(kernel, term->var)
+               ? ((const Stmt *)assignments->pdata[0])->value
+               : term;
+}
+
 static Entry *entry_of(Kernel *kernel, const Stmt *stmt, const Access *matrix)
 {
     const Expr *sum = stmt->value;
@@ -68,12 +77,13 @@ static Entry *entry_of(Kernel *kernel, const Stmt *stmt, const Access *matrix)
         entry.value = expr_new(kernel->arena, (Expr){.kind = EX_REAL, .type = sum->type, .text = "1.0"});
         return arena_copy(kernel->arena, &entry, sizeof entry);
     }
+    const Expr *written = as_written(kernel, sum->arg[side]);
     for (int factor = 0; matrix && term->op == OP_MUL && factor < 2; factor++) {
         ValueCheck check = {kernel, matrix, false};
         entry.value = term->arg[factor];
         if (is_matrix_value(&check, entry.value) && check.holds_matrix &&
             find_operand(kernel, &entry, term->arg[!factor],
-                         sum->arg[side]->op == OP_MUL ? sum->arg[side]->arg[!factor] : NULL))
+                         written->op == OP_MUL ? written->arg[!factor] : NULL))
             return arena_copy(kernel->arena, &entry, sizeof entry);
     }
     return NULL;

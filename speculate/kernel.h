@@ -137,6 +137,7 @@ bool refuse(Kernel *kernel, Span where, const char *format, ...) G_GNUC_PRINTF(3
 
 /* shape.c: a counted loop of plain statements, with its accesses and induction variables in closed form. */
 Kernel *kernel_new(Arena *arena, const Function *function, const Stmt *loop);
+bool is_equal_to(const Expr *expr, void *other); /* an ExprTest */
 Facts *facts_of(const Kernel *kernel, const Stmt *stmt);
 Expr *at_iteration(const Kernel *kernel, Expr *closed, Expr *iteration);
 Expr *before_first_clause(const Kernel *kernel, Expr *closed); /* in the values from before the loop */
@@ -198,6 +199,7 @@ bool find_search(Kernel *kernel, const GPtrArray *carried);
 
 /* dependence.c */
 bool derive_obligations(Kernel *kernel, const Operand *matrix);
+const Stmt *update_at(const Stmt *stmt); /* a store; or the one under a test of its own element; or null */
 bool is_bound_in_memory(const Access *access);
 Dependence dependence_of(const Kernel *kernel, const Stmt *stmt, const Expr *expr);
 

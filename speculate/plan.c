@@ -137,7 +137,8 @@ static void try_work_arrays(Plan *plan, const PlanOptions *options)
 {
     Kernel *plain = plan->kernel;
     Kernel *kernel = plain->is_tied ? kernel_with_work_arrays(plain) : NULL;
-    if (kernel && (analyse(kernel, plan, options) || plain->refusal))
+    if (kernel && (options->is_unsparing || may_repay_tape(kernel, plan->idiom)) &&
+        (analyse(kernel, plan, options) || plain->refusal))
         plan->kernel = kernel;
 }
 

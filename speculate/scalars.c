@@ -138,7 +138,8 @@ static bool classify_carried(Kernel *kernel, const GPtrArray *early_reads)
             continue;
         if (type_is_floating(scalar->var->type) && !kernel->dense)
             return refuse(kernel, ((Stmt *)scalar->assignments->pdata[0])->span,
-                          "%s passes from one iteration to the next, and not as a plain sum in one precision",
+                          "%s passes from one iteration to the next, and not as a plain sum or extreme in "
+                          "one precision",
                           scalar->var->name);
         scalar->role = SCALAR_RUNNING;
     }
@@ -179,6 +180,9 @@ static bool assign_slots(Kernel *kernel, const GPtrArray *read_first)
     FOR_ITEMS (Scalar, scalar, kernel->scalars) {
         if (scalar->role != SCALAR_ADDRESS && !scalar->home)
             scalar->is_captured = list_has(read_first, scalar->var);
+        if (scalar->is_captured && scalar->var->name[0] == '%')
+            return refuse(kernel, scalar->var->declared,
+                          "it takes a value from a part of an expression outside it");
         if (scalar->is_captured && !can_be_named(kernel->function, kernel->loop, scalar->var))
             return refuse(kernel, scalar->var->declared,
                           scalar->role == SCALAR_ADDRESS

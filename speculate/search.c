@@ -7,17 +7,23 @@ static Expr *condition_of(Arena *arena, const Var *var, Expr *next, Expr **found
 {
     for (int side = 1; side <= 2 && next->kind == EX_SELECT; side++) {
         if (next->arg[side]->kind == EX_VAR && next->arg[side]->var == var) {
-            *found = next->arg[3 - side];
-            return side == 2 ? next->arg[0] : expr_not(arena, next->arg[0]);
+            Expr *test = side == 2 ? next->arg[0] : expr_not(arena, next->arg[0]),
+                 *inner = condition_of(arena, var, next->arg[3 - side], found);
+            *found = inner ? *found : next->arg[3 - side];
+            return inner ? expr_select(arena, test, inner, expr_int(arena, inner->type, 0)) : test;
         }
     }
     return NULL;
 }
 
-/* After it is taken, the state's side of the comparison must be the key that won. */
+/* Guards that do not read the state may come first. After it is taken, the state's side of the comparison
+ * must be the key that won. */
 static bool compares_key_with_state(Kernel *kernel, Expr *test, GHashTable *found)
 {
-    bool is_negated = false;
+    bool is_negated = false, is_guarded = false;
+    for (; test->kind == EX_SELECT && is_zero(test->arg[2]) && !expr_uses_any(test->arg[0], found);
+         test = test->arg[1])
+        is_guarded = true;
     for (; test->op == OP_NOT; test = test->arg[0])
         is_negated = !is_negated;
     if (test->op < OP_LT || test->op > OP_GE)
@@ -25,6 +31,8 @@ static bool compares_key_with_state(Kernel *kernel, Expr *test, GHashTable *foun
     int side = expr_uses_any(test->arg[0], found) ? 1 : 0;
     Expr *key = test->arg[side];
     kernel->key = is_negated && type_is_floating(key->type) ? key : NULL;
+    if (kernel->key && is_guarded)
+        return false;
     g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
     expr_collect_vars(test->arg[!side], read);
     FOR_ITEMS (const Scalar, scalar, kernel->scalars)

@@ -52,10 +52,22 @@ static bool is_unsupported(Stmt *stmt, void *context)
         "it uses a bit-field, a volatile or packed object, or a type that splift does not compute with");
 }
 
+bool is_equal_to(const Expr *expr, void *other)
+{
+    return expr_equal(expr, other);
+}
+
+static bool is_load_beyond(const Expr *expr, void *test)
+{
+    return expr->kind == EX_LOAD &&
+           (expr_has_kind(test, EX_SELECT) || !expr_find(test, is_equal_to, (void *)expr));
+}
+
+/* As in MAX, an arm may load again what the test has. */
 static bool is_lazy_load(const Expr *expr, G_GNUC_UNUSED void *context)
 {
-    return expr->kind == EX_SELECT &&
-           (expr_has_kind(expr->arg[1], EX_LOAD) || expr_has_kind(expr->arg[2], EX_LOAD));
+    return expr->kind == EX_SELECT && (expr_find(expr->arg[1], is_load_beyond, expr->arg[0]) ||
+                                       expr_find(expr->arg[2], is_load_beyond, expr->arg[0]));
 }
 
 static Stmt *spell_out_choices(Arena *arena, Stmt *list);

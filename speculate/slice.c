@@ -173,6 +173,18 @@ static void need_address(Slicer *slicer, Stmt *stmt, const Expr *load)
     need_expr(slicer, stmt, load->arg[0], access->base ? AS_BASE : AS_STRUCTURE);
 }
 
+/* The outermost statement that is sure to have made the load by then: a test of results around it, or itself.
+ */
+static Stmt *first_to_load(const Kernel *kernel, Stmt *stmt, const Access *access)
+{
+    Stmt *first = stmt;
+    while ((stmt = facts_of(kernel, stmt)->parent) && stmt->kind == ST_IF)
+        FOR_ITEMS (const Use, use, facts_of(kernel, stmt)->uses)
+            if (use->access == access && dependence_of(kernel, stmt, stmt->value) == ON_RESULTS)
+                first = stmt;
+    return first;
+}
+
 static void need_expr(Slicer *slicer, Stmt *stmt, const Expr *expr, Need need)
 {
     Kernel *kernel = slicer->kernel;
@@ -187,7 +199,7 @@ static void need_expr(Slicer *slicer, Stmt *stmt, const Expr *expr, Need need)
             need_scalar(slicer, contents_of(kernel, access->local), need);
         else if (need <= AS_WATCHED && slicer->mark && !is_table(access))
             access->flags |= slicer->mark | __splift_strict | __splift_surveyed;
-        slice_compute(slicer, stmt, NULL);
+        slice_compute(slicer, first_to_load(kernel, stmt, access), NULL);
         need_address(slicer, stmt, expr);
     } else {
         for (int i = 0; i < MAX_OPERANDS && expr->arg[i]; i++)
