@@ -337,6 +337,7 @@ static Expr *lower_by_kind(Lowering *lowering, CXCursor cursor, bool is_used)
     switch (cursor.kind) {
     case CXCursor_IntegerLiteral:
     case CXCursor_CharacterLiteral:
+    case CXCursor_CXXBoolLiteralExpr:
     case CXCursor_UnaryExpr: return lower_constant(lowering, cursor, type);
     case CXCursor_FloatingLiteral:
     case CXCursor_ImaginaryLiteral:

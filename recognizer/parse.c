@@ -71,12 +71,9 @@ static Unit *lower_tree(Arena *arena, const Source *source, CXTranslationUnit tr
     return unit;
 }
 
-Unit *parse_unit(Arena *arena, const Source *source, char *const *flags, bool wants_layout, GError **error)
+static Unit *parse_text(Arena *arena, const Source *source, const char *text, char *const *flags,
+                        bool wants_layout)
 {
-    g_autofree char *text = text_for_clang(source, error);
-    if (!text)
-        return NULL;
-    flags = flags ? flags : (char *[]){NULL};
     GPtrArray *arguments = clang_arguments(arena, source, flags);
     struct CXUnsavedFile file = {"/splift-unit.c", text, source->length};
     CXIndex index = clang_createIndex(0, 0);
@@ -86,11 +83,28 @@ Unit *parse_unit(Arena *arena, const Source *source, char *const *flags, bool wa
     Unit *unit = tree ? lower_tree(arena, source, tree, flags, wants_layout) : NULL;
     if (tree)
         clang_disposeTranslationUnit(tree);
-    else
-        g_set_error(error, SPLIFT_ERROR, 0, "%s: error: libclang could not parse it with these flags",
-                    source->path);
     clang_disposeIndex(index);
     return unit;
+}
+
+Unit *parse_unit(Arena *arena, const Source *source, char *const *flags, bool wants_layout, GError **error)
+{
+    g_autofree char *text = text_for_clang(source, error);
+    if (!text)
+        return NULL;
+    flags = flags ? flags : (char *[]){NULL};
+    Unit *unit = parse_text(arena, source, text, flags, wants_layout);
+    if (!unit)
+        g_set_error(error, SPLIFT_ERROR, 0, "%s: error: libclang could not parse it with these flags",
+                    source->path);
+    if (!unit || !unit->first_error)
+        return unit;
+    /* With no flag to say so, gcc 15 reads C23, where `bool` is a keyword. */
+    GPtrArray *newer = arena_list(arena);
+    WORDS_ADD(newer, "-std=gnu2x");
+    words_add(newer, (const char *const *)flags);
+    Unit *second = parse_text(arena, source, text, words_end(newer), wants_layout);
+    return second && !second->first_error ? second : unit;
 }
 
 static void append_assertions(GString *out, const Unit *unit)

@@ -10,6 +10,9 @@ cat >records.c <<'E'
 #ifndef LEADER
 #define LEADER int leader
 #endif
+#ifndef YES
+#define YES 1
+#endif
 #ifndef ORDER
 #define ORDER
 #endif
@@ -32,7 +35,7 @@ TARGET void combine(int n, number *in, number *out)
 void weigh(int n, double *out)
 {
     for (int i = 0; i < n; i++)
-        out[i] = records[i].value * 3 + records[i].small + records[i].medium + colours[i];
+        out[i] = records[i].value * 3 + records[i].small + records[i].medium + colours[i] + YES;
 }
 
 int main(void)
@@ -69,3 +72,6 @@ agrees 0 clang-19 '-DTARGET=_Pragma("clang fp reciprocal(on)")'
 printf '#!/bin/sh\nexec cc -funsigned-char "$@"\n' >unsigned
 chmod +x unsigned
 agrees 0 ./unsigned
+printf '#!/bin/sh\nexec clang-19 -std=gnu23 "$@"\n' >newer
+chmod +x newer
+agrees 2 ./newer '-DLEADER=bool a' -DYES=true
