@@ -2,11 +2,6 @@
 #include "runtime/remote/remote.h"
 
 #include <string.h>
-#include <sys/mman.h>
-
-#ifndef MADV_POPULATE_READ /* before glibc 2.35 */
-#define MADV_POPULATE_READ 22
-#endif
 
 /* One pass of a formula over its rows. */
 typedef struct {
@@ -77,19 +72,12 @@ static bool may_leave(const Pass *pass, Range range)
            (bytes_in(range) > LARGEST_SCALAR && range.begin % pass->formula->AT(real_size) == 0);
 }
 
-static bool can_populate(Range range)
-{
-    long begin = range.begin / PAGE * PAGE;
-    return madvise((void *)begin, (size_t)(range.end - begin), MADV_POPULATE_READ) == 0;
-}
-
-/* Indices may skip a page that is not there, which a copy would not. Linux cannot tell before 5.14. */
+/* Indices may skip a page that is not there, which a copy would not. */
 static bool has_hole(const Pass *pass, int vector)
 {
     Range range = pass->ranges[vector];
     bool skips = kind_of(pass, vector) == AT(of_table) || (pass->spread && pass->spread->is_added);
-    return skips && bytes_in(range) && !residency_is_written(range) && !can_populate(range) &&
-           can_populate((Range){(long)&range, (long)(&range + 1)});
+    return skips && bytes_in(range) && !residency_is_written(range) && !pages_are_readable((Range){range.begin & -PAGE, range.end});
 }
 
 static bool admit(const Pass *pass)
