@@ -77,7 +77,8 @@ static bool has_hole(const Pass *pass, int vector)
 {
     Range range = pass->ranges[vector];
     bool skips = kind_of(pass, vector) == AT(of_table) || (pass->spread && pass->spread->is_added);
-    return skips && bytes_in(range) && !residency_is_written(range) && !pages_are_readable((Range){range.begin & -PAGE, range.end});
+    return skips && bytes_in(range) && !residency_is_written(range) &&
+           !pages_are_readable((Range){range.begin & -PAGE, range.end});
 }
 
 static bool admit(const Pass *pass)
