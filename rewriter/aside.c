@@ -1,15 +1,22 @@
 /* What ties the iterations together and is set aside while they run: the terms of sums in a loop that runs by
    levels, and work arrays. */
 #include "rewriter/text.h"
+#include "speculate/sweep.h"
 
 static bool has_work_arrays(const Kernel *kernel)
 {
     return kernel->traits & __splift_has_work_arrays;
 }
 
+bool is_tally(const Kernel *kernel, Variant variant)
+{
+    return kernel->sweep && variant == BODY_FINISH;
+}
+
 bool has_terms_by_iteration(const Kernel *kernel, Variant variant)
 {
-    return kernel->order == __splift_ordered && kernel->sum_count && adds_terms(variant);
+    return kernel->order == __splift_ordered && kernel->sum_count && adds_terms(variant) &&
+           !is_tally(kernel, variant);
 }
 
 bool works_in_copy(const Kernel *kernel, Variant variant)
@@ -20,11 +27,13 @@ bool works_in_copy(const Kernel *kernel, Variant variant)
 void open_aside(Writer *writer, Variant variant)
 {
     const Kernel *kernel = writer->kernel;
-    if (has_terms_by_iteration(kernel, variant) || has_work_arrays(kernel))
+    if (has_terms_by_iteration(kernel, variant) || has_work_arrays(kernel) || is_tally(kernel, variant))
         line(writer, "const @aside @apart = *(const @aside *)@s[%d].@as_i64; const @i32 *@played;",
              kernel->slot_count);
     if (works_in_copy(kernel, variant))
         line(writer, "@i64 @shift = @take_copy();");
+    if (is_tally(kernel, variant))
+        line(writer, "@i64 @shift = @apart.@to_old;");
 }
 
 void close_aside(Writer *writer, Variant variant)
@@ -64,6 +73,15 @@ void end_iteration_aside(Writer *writer, Variant variant)
         note_nans(writer);
     if (works_in_copy(writer->kernel, variant))
         line(writer, "@hand_back(@t, @shift);");
+}
+
+/* Any but the two that the kernel has stored is never read. */
+void write_from_chain(Writer *writer, const Expr *target, int links)
+{
+    const Sweep *sweep = writer->kernel->sweep;
+    if (target->kind == EX_VAR && (links == sweep->link_count || links == sweep->kept_link))
+        line(writer, "%s = *(@%s *)((@i64)@sum%s);", text_of(writer, target), type_name(target->type),
+             links == sweep->link_count ? "" : " + @apart.@to_kept");
 }
 
 static void ask_recorder(Writer *writer, const char *call)

@@ -179,6 +179,10 @@ static void write_assignment(const Body *body, const Stmt *stmt)
     Writer *writer = body->writer;
     if (write_taped(writer, body->variant, stmt))
         return;
+    if (is_tally(body->kernel, body->variant) && facts_of(body->kernel, stmt)->links) {
+        write_from_chain(writer, stmt->target, facts_of(body->kernel, stmt)->links);
+        return;
+    }
     if (is_check(stmt)) {
         write_check(body, stmt);
         return;
@@ -268,13 +272,20 @@ static void hand_over(const Body *body)
 
 static void write_statement(const Body *body, const Stmt *stmt)
 {
-    if (stmt == body->kernel->core_first && (body->variant == BODY_START || body->variant == BODY_FINISH))
+    bool is_in_tally = is_tally(body->kernel, body->variant);
+    if (stmt == body->kernel->core_first && is_in_tally)
+        write_from_chain(body->writer, body->kernel->accumulation->target, 1);
+    else if (stmt == body->kernel->core_first &&
+             (body->variant == BODY_START || body->variant == BODY_FINISH))
         hand_over(body);
     if (stmt->kind == ST_LOOP)
         write_list(body, stmt->other);
     if (body->slice && is_inspector(body->variant))
         note_statement(body, stmt);
-    body->writer->in_copy = works_in_copy(body->kernel, body->variant) ? stmt : NULL;
+    body->writer->in_copy =
+        works_in_copy(body->kernel, body->variant) || (is_in_tally && facts_of(body->kernel, stmt)->reads_old)
+            ? stmt
+            : NULL;
     if (stmt == body->kernel->exit) {
         if (body->variant == BODY_SERIAL && !body->writer->is_counted)
             line(body->writer, "if (%s) { @j->@result = 1; break; }", text_of(body->writer, stmt->value));

@@ -1,5 +1,6 @@
 /* The functions that the runtime calls for one loop. runtime/splift.h says what each is given. */
 #include "rewriter/text.h"
+#include "speculate/sweep.h"
 
 #include <string.h>
 
@@ -28,7 +29,7 @@ bool has_function(const Kernel *kernel, Variant variant)
     case BODY_START:
         return kernel->product && !kernel->sweep &&
                (kernel->core_first || g_hash_table_size(kernel->start.statements));
-    case BODY_FINISH: return kernel->product == __splift_gathers && !kernel->sweep;
+    case BODY_FINISH: return kernel->product == __splift_gathers && (!kernel->sweep || kernel->sum_count);
     default: return true;
     }
 }
@@ -229,12 +230,15 @@ bool adds_terms(Variant variant)
 
 static bool takes_rows(const Kernel *kernel, Variant variant)
 {
-    return kernel->order == __splift_ordered && variant != BODY_SURVEY && variant != BODY_TRACE;
+    return kernel->order == __splift_ordered && variant != BODY_SURVEY && variant != BODY_TRACE &&
+           !is_tally(kernel, variant);
 }
 
 /* The sum of a product in gather form, where it lives at an affine address. */
 static const Access *sum_in_memory(const Kernel *kernel, Variant variant)
 {
+    if (is_tally(kernel, variant))
+        return kernel->sweep->target;
     if (kernel->product != __splift_gathers || (variant != BODY_START && variant != BODY_FINISH))
         return NULL;
     const Access *target = facts_of(kernel, kernel->accumulation)->entry->target;

@@ -1,5 +1,6 @@
 /* Expressions as C, with every conversion and every order of operations spelt out. */
 #include "rewriter/text.h"
+#include "speculate/sweep.h"
 
 #include <string.h>
 
@@ -76,7 +77,8 @@ static void write_load(Writer *writer, Type type, const Expr *address)
 
 static const Expr *address_in_use(const Writer *writer, const Expr *load)
 {
-    if (!writer->in_copy || !is_work_array(access_of(writer->kernel, writer->in_copy, load)))
+    const Access *access = writer->in_copy ? access_of(writer->kernel, writer->in_copy, load) : NULL;
+    if (!access || !(writer->kernel->sweep ? access == writer->kernel->sweep->target : is_work_array(access)))
         return load->arg[0];
     Arena *arena = writer->kernel->arena;
     return expr_binary(arena, OP_ADD, TYPE_I64, expr_cast(arena, TYPE_I64, load->arg[0]),

@@ -17,7 +17,8 @@ typedef struct {
     Kernel *kernel;
     int site, depth;
     Naming naming;
-    const Stmt *in_copy; /* the statement being written, if it is to use the thread's copy of the workspace */
+    const Stmt *in_copy; /* the statement being written, if it finds its workspace or its swept element
+                            `@shift` bytes away */
     bool is_counted;     /* the iteration is known to pass the loop's test */
     bool is_held;        /* vectors may be away from the host when the loop begins */
     bool fetches;        /* so each load must first bring its bytes there */
@@ -58,6 +59,8 @@ void write_formula(Writer *writer);                   /* steps.c */
 void write_counters(Writer *writer, Variant variant); /* at the head of iteration `@n` */
 
 /* aside.c */
+bool is_tally(const Kernel *kernel, Variant variant); /* it gives a sweep's terms, after the sweep */
+void write_from_chain(Writer *writer, const Expr *target, int links);
 bool has_terms_by_iteration(const Kernel *kernel, Variant variant);
 bool works_in_copy(const Kernel *kernel, Variant variant);
 void open_aside(Writer *writer, Variant variant);

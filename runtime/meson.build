@@ -30,6 +30,7 @@ runtime_sources = files(
   'schedule/search.c',
   'schedule/sums.c',
   'schedule/survey.c',
+  'schedule/tally.c',
   'schedule/tape.c',
   'schedule/workspace.c',
   'schedule/zeros.c',

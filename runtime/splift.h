@@ -262,7 +262,13 @@ enum { __splift_first_work_array = -2, __splift_max_work_arrays = 8 };
 typedef struct {
     void *__splift_terms[__splift_max_sums];    /* `term_count` for each iteration */
     const int *__splift_tape, *__splift_starts; /* the loads from tables, and where each iteration's begin */
+    long __splift_to_old, __splift_to_kept;     /* in bytes, from a swept element */
 } __splift_aside;
+
+/* A sweep with sums has a `finish`, which gives their terms afterwards. It reads each element as it was if
+   the loop `keeps_old`. The first link's operation, unless it is zero, counts the links whose result is kept
+   for it. */
+enum { __splift_keeps_old = 1 << 25 };
 
 /* For `survey`, which must stop at a result that is no int. A real counts as 0 if it is +0, and else as 1. */
 void __splift_begin_iteration(void);

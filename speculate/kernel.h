@@ -57,6 +57,9 @@ typedef struct {
     Expr *closed;       /* its value */
     GPtrArray *addends; /* if it adds to a running sum */
     Entry *entry;
+    int links; /* in a sweep: how many of its chain have made the value, if that is what it is */
+    bool is_beside_chain,
+        reads_old;     /* it serves only a sweep's sums; it loads the element before any store */
     bool is_skippable; /* a branch on data, such that a survey which never skips it serves any data */
 } Facts;
 
@@ -215,7 +218,7 @@ void slice_watched(Slicer *slicer, Stmt *stmt);    /* its value, whose data are 
 void slice_checks(Kernel *kernel, Slicer *slicer); /* checks.c */
 void slice_store(Slicer *slicer, Stmt *stmt);      /* its value, as part of the structure */
 void slice_work_arrays(Kernel *kernel, Slicer *slicer, bool is_survey); /* work_arrays.c */
-int64_t common_divisor(int64_t a, int64_t b); /* fields.c */
+int64_t common_divisor(int64_t a, int64_t b);                           /* fields.c */
 
 /* ExprTests */
 bool is_floating(const Expr *expr, void *context);

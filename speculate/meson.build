@@ -38,6 +38,7 @@ speculate_sources = files(
   'steps.c',
   'summary.c',
   'sweep.c',
+  'tally.c',
   'work_arrays.c',
   'zeros.c',
 )

@@ -42,6 +42,20 @@ static bool compares_key_with_state(Kernel *kernel, Expr *test, GHashTable *foun
            expr_equal(expr_substitute(kernel->arena, test->arg[!side], found), key);
 }
 
+/* As a guarded key is. */
+static bool is_read_whoever_leads(const Kernel *kernel, const Access *access)
+{
+    FOR_ITEMS (const Stmt, stmt, kernel->statements) {
+        bool is_for_winners = false;
+        for (const Stmt *outer = stmt; (outer = facts_of(kernel, outer)->parent);)
+            is_for_winners |= outer->kind != ST_IF || !is_known(kernel, facts_of(kernel, outer)->closed);
+        FOR_ITEMS (const Use, use, facts_of(kernel, stmt)->uses)
+            if (use->access == access && !is_for_winners)
+                return true;
+    }
+    return false;
+}
+
 /* A part takes winners that the whole loop passes over, so taking one must be harmless. */
 bool find_search(Kernel *kernel, const GPtrArray *carried)
 {
@@ -49,7 +63,8 @@ bool find_search(Kernel *kernel, const GPtrArray *carried)
     Expr *value, *beats = condition_of(kernel->arena, first->var,
                                        g_hash_table_lookup(kernel->next, first->var), &value);
     FOR_ITEMS (const Access, access, kernel->accesses)
-        if (access->flags & __splift_writes || !(access->flags & (__splift_certain | __splift_affine)))
+        if (access->flags & __splift_writes ||
+            !(access->flags & (__splift_certain | __splift_affine) || is_read_whoever_leads(kernel, access)))
             return false;
     if (!beats || kernel->sum_count || kernel->has_checks || has_locals(kernel) ||
         kernel->traits & __splift_nested || !is_known(kernel, beats))

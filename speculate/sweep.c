@@ -22,7 +22,7 @@ typedef struct {
     const Access *matrix;
     Access *target;
     const Value *scattered; /* the operand of a column's entries */
-    GHashTable *values;     /* Var, or the target -> Value; null if it has no such form */
+    GHashTable *values;     /* Var, or the target, or a statement -> Value; null if it has no such form */
 } Reader;
 
 static bool is_constant(const Reader *reader, const Stmt *stmt, const Expr *expr, int depth);
@@ -168,16 +168,32 @@ static bool counts_for_nothing(const Reader *reader, const Stmt *stmt)
            !facts_of(reader->kernel, stmt)->addends;
 }
 
+/* Nothing that the chain may use comes of it. */
+static bool read_beside_chain(Reader *reader, const Stmt *outer)
+{
+    const Kernel *kernel = reader->kernel;
+    for (int at = facts_of(kernel, outer)->position; at <= facts_of(kernel, outer)->last; at++) {
+        const Stmt *stmt = kernel->statements->pdata[at];
+        facts_of(kernel, stmt)->is_beside_chain = true;
+        if (stmt_assigned(stmt))
+            g_hash_table_insert(reader->values, stmt_assigned(stmt), NULL);
+        if (stmt_is_store(stmt) || stmt->kind == ST_LOOP)
+            return false;
+    }
+    return kernel->sum_count > 0;
+}
+
 static bool read_statement(Reader *reader, Stmt *stmt)
 {
     if (stmt->kind != ST_ASSIGN || facts_of(reader->kernel, stmt)->addends)
-        return false;
+        return read_beside_chain(reader, stmt);
     if (is_check(stmt) || counts_for_nothing(reader, stmt))
         return true;
     Access *stored = stmt_is_store(stmt) ? access_of(reader->kernel, stmt, stmt->target) : NULL;
     Value *value = evaluate(reader, stmt, stmt->value);
     g_hash_table_insert(reader->values, stored ? (void *)stored : stmt_assigned(stmt), value);
-    return value && (!stored || stored == reader->target);
+    g_hash_table_insert(reader->values, stmt, value);
+    return value ? !stored || stored == reader->target : read_beside_chain(reader, stmt);
 }
 
 /* The one affine access to the array that `irregular` reaches. */
@@ -251,6 +267,33 @@ static bool read_list(Reader *reader, Stmt *list, bool is_by_columns)
     return is_read;
 }
 
+static bool begins_chain(const Value *value, const Value *chain)
+{
+    for (int i = 0; i < value->count; i++)
+        if (i == chain->count || value->operations[i] != chain->operations[i] ||
+            value->factors[i].vector != chain->factors[i].vector ||
+            value->factors[i].constant.expr != chain->factors[i].constant.expr)
+            return false;
+    return true;
+}
+
+static bool has_tally(const Reader *reader, const Value *result, Sweep *sweep)
+{
+    Kernel *kernel = reader->kernel;
+    FOR_ITEMS (Stmt, stmt, kernel->statements) {
+        const Value *value = g_hash_table_lookup(reader->values, stmt);
+        if (value && value->has_sum && begins_chain(value, result))
+            facts_of(kernel, stmt)->links = value->count;
+        else if (value && value->has_sum)
+            facts_of(kernel, stmt)->is_beside_chain = true;
+    }
+    if (!slice_tally(kernel, sweep))
+        return false;
+    sweep->links->operation = sweep->kept_link;
+    kernel->traits |= sweep->keeps_old ? __splift_keeps_old : 0;
+    return true;
+}
+
 Sweep *find_sweep(Kernel *kernel, const Access *matrix)
 {
     g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
@@ -266,9 +309,11 @@ Sweep *find_sweep(Kernel *kernel, const Access *matrix)
                             NEW(kernel->arena, Value, 1, true, .factors = {{reader.target}}));
     bool is_read = reader.target && read_list(&reader, kernel->loop->body, is_by_columns);
     const Value *result = is_read ? g_hash_table_lookup(values, reader.target) : NULL;
-    return result && result->has_sum && (!is_by_columns || result == reader.scattered)
-               ? sweep_of(kernel->arena, reader.target, result)
-               : NULL;
+    Sweep *sweep = result && result->has_sum && (!is_by_columns || result == reader.scattered)
+                       ? sweep_of(kernel->arena, reader.target, result)
+                       : NULL;
+    return sweep && (!kernel->sum_count || (!is_by_columns && has_tally(&reader, result, sweep))) ? sweep
+                                                                                                  : NULL;
 }
 
 static void watch_constant(Kernel *kernel, const Stmt *stmt, const Expr *expr)

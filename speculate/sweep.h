@@ -21,12 +21,17 @@ struct Sweep {
     int link_count, constant_count;
     Link links[__splift_max_links];
     Constant constants[__splift_max_links];
+    int kept_link;  /* how many links make the value that its sums need, or zero */
+    bool keeps_old; /* they need the element as it was */
 };
 
 /* Of a product whose core has been found. Null if it is no such sweep. */
 Sweep *find_sweep(Kernel *kernel, const Access *matrix);
 Stmt *guard_on_matrix(Kernel *kernel, const Access *matrix); /* around the core; or null */
 void list_constants(Kernel *kernel, Slicer *slicer);
+
+/* tally.c: cuts out `finish`, for a sweep with sums. */
+bool slice_tally(Kernel *kernel, Sweep *sweep);
 
 /* zeros.c */
 Stmt *guard_on_zero(Kernel *kernel); /* around the core; or null */

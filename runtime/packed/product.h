@@ -36,7 +36,7 @@ struct Product {
 long sweep_step(const Call *call) PRIVATE(sweep_step); /* 1 or -1, or 0 if the kernel cannot serve */
 bool sweep_pack(const Call *call, Product *product, long window, const Rows *rows, const void *constants,
                 Pool *pool) PRIVATE(sweep_pack);
-bool sweep_run(const Call *call, const void *operand) PRIVATE(sweep_run);
+bool sweep_run(Call *call, const void *operand) PRIVATE(sweep_run);
 
 /* product_build.c. Runs a job that lists values, and keeps the exception flags that it raises from the
  * program. */

@@ -2,6 +2,7 @@
  * level. */
 #include "runtime/packed/pack.h"
 #include "runtime/packed/product.h"
+#include "runtime/schedule/aside.h"
 
 static long step_of(const Call *call)
 {
@@ -64,6 +65,7 @@ static void run_tasks(void *context, long window, Range tasks, int part)
     chain.constant_count = sweep_of(call)->AT(constant_count);
     chain.links = sweep_of(call)->AT(links);
     chain.target = (char *)call->first[sweep_of(call)->AT(target)] + lowest * stride;
+    chain.kept = (char *)((long)chain.target + aside.AT(to_kept));
     chain.ascends = stride > 0;
     for (int i = 0; i < chain.count; i++) {
         int vector = (int)chain.links[i].AT(vector);
@@ -73,12 +75,15 @@ static void run_tasks(void *context, long window, Range tasks, int part)
     run->kernels->sweep(&panel->block, marks[tasks.begin], marks[tasks.end], run->operand, &chain);
 }
 
-bool sweep_run(const Call *call, const void *operand)
+bool sweep_run(Call *call, const void *operand)
 {
     int parts = levels_parts(call);
     Run run = {call, operand, kernels_for(call->code->AT(real_size))};
-    if (sweep_step(call) != call->plan->product->step)
+    if (sweep_step(call) != call->plan->product->step ||
+        (call->code->AT(term_count) && !tally_begin(call, parts)))
         return false;
     levels_run(call, parts, run_tasks, &run);
+    if (call->code->AT(term_count))
+        tally_end(call);
     return true;
 }

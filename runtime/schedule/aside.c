@@ -16,6 +16,12 @@ void aside_attach(Call *call)
         call->slots[call->code->AT(slot_count)].AT(as_i64) = (long)&aside;
 }
 
+char *swept_vector(const Call *call)
+{
+    int target = sweep_of(call)->AT(target);
+    return (char *)call->first[target] + MIN(0, call->stride[target] * (call->end - 1));
+}
+
 static bool stretch_is_readable(Call *call, const Stretch *stretch)
 {
     long begin = stretch->size ? base_of(call, stretch->access) + stretch->offset : 0;
@@ -77,7 +83,7 @@ bool aside_end(Call *call)
     for (long i = 0; tape && i < tape->left_count; i++)
         memcpy((char *)call->base[tape->left[i].access] + tape->left[i].offset, tape->left[i].bytes,
                (size_t)tape->left[i].size);
-    if (has_terms_by_iteration(call))
+    if (has_terms_by_iteration(call) && aside.AT(terms)[0]) /* unless a tally has stood for them */
         add_terms(call);
     return !has_trait(call, AT(ignores_zeros)) || zeros_end(call);
 }

@@ -31,6 +31,12 @@ struct Tape {
     Workspace workspace;
 };
 
+char *swept_vector(const Call *call) PRIVATE(swept_vector); /* its lowest element */
+
+/* tally.c. These stand around a packed sweep that has sums. */
+bool tally_begin(Call *call, int parts) PRIVATE(tally_begin);
+void tally_end(Call *call) PRIVATE(tally_end);
+
 /* workspace.c, zeros.c. Each says whether the run may go ahead, or stands. */
 bool workspace_begin(const Call *call) PRIVATE(workspace_begin);
 bool zeros_begin(const Call *call) PRIVATE(zeros_begin);

@@ -68,8 +68,7 @@ static void scan_part(void *context, int part)
 
 static void scan_vector(const Call *call, Scan *scan)
 {
-    int target = sweep_of(call)->AT(target);
-    scan->vector = (char *)call->first[target] + MIN(0, call->stride[target] * (call->end - 1));
+    scan->vector = swept_vector(call);
     scan->copy = before.memory;
     scan->count = call->end;
     scan->size = call->code->AT(real_size);

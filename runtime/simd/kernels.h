@@ -59,7 +59,7 @@ typedef struct {
     int count, constant_count;
     const __splift_link *links;
     const char *vectors[__splift_max_links]; /* from the block's first row on, as is `target` */
-    char *target;
+    char *target, *kept; /* the second for the result of as many links as the first one's operation says */
     bool ascends;
 } Chain;
 

@@ -64,9 +64,12 @@ INLINE void sweep_slices(const Block *block, Mark from, Mark to, const Real *x, 
             sum.piece[0][0] = longest;
         }
         sum = without_unused(sum, slice->lanes);
-        for (int link = 1; link < chain->count; link++)
+        for (int link = 1; link < chain->count; link++) {
+            if (link == chain->links->__splift_operation)
+                scatter_sums(slice, (Real *)chain->kept, sum);
             sum = lanes_apply(chain->links[link].__splift_operation, sum,
                               operand_of(chain, link, slice, constants));
+        }
         scatter_sums(slice, (Real *)chain->target, sum);
     }
 }

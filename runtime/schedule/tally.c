@@ -1,0 +1,65 @@
+/* The sums of a relaxation whose sweep the packed kernel has made. Their terms are worked out afterwards. */
+#include "runtime/schedule/aside.h"
+
+#include <string.h>
+
+enum { STEP = 1024 };
+
+typedef struct {
+    Call *call;
+    Sums *sums;
+    int parts;
+    char *vector;
+} Tally;
+
+static Tally tally;
+
+static Range share_of(int part)
+{
+    return (Range){tally.call->end * part / tally.parts, tally.call->end * (part + 1) / tally.parts};
+}
+
+static void keep_old(void *context, int part)
+{
+    (void)context;
+    long size = tally.call->code->AT(real_size);
+    char *first = tally.vector + share_of(part).begin * size;
+    memcpy((char *)((long)first + aside.AT(to_old)), first,
+           (size_t)((share_of(part).end - share_of(part).begin) * size));
+}
+
+bool tally_begin(Call *call, int parts)
+{
+    static Buffer space;
+    long bytes = call->end * call->code->AT(real_size), work[MAX_PARTS];
+    char *copies = buffer_reserve(&space, 2 * (size_t)bytes);
+    tally = (Tally){call, NULL, parts, swept_vector(call)};
+    for (int part = 0; part < parts; part++)
+        work[part] = share_of(part).end - share_of(part).begin;
+    if (!copies || !(tally.sums = sums_begin(call, parts, work, STEP)))
+        return false;
+    aside.AT(to_old) = (long)copies - (long)tally.vector;
+    aside.AT(to_kept) = aside.AT(to_old) + bytes;
+    if (has_trait(call, AT(keeps_old)))
+        team_run(parts, keep_old, NULL);
+    return true;
+}
+
+static void add_part(void *context, int part)
+{
+    (void)context;
+    for (long at = share_of(part).begin; at < share_of(part).end; at += STEP) {
+        Job job = {.AT(lo) = at, .AT(hi) = MIN(at + STEP, share_of(part).end)};
+        sums_prepare(tally.sums, part, &job);
+        tuned(tally.call->code->AT(finish))(tally.call->slots, &job);
+        sums_collect(tally.sums, part, &job);
+    }
+    sums_end_part(tally.sums, part);
+}
+
+void tally_end(Call *call)
+{
+    team_run(tally.parts, add_part, NULL);
+    sums_end(tally.sums, call);
+    aside.AT(terms)[0] = NULL;
+}
