@@ -10,7 +10,7 @@ static const Function *find_blas(const char *name, G_GNUC_UNUSED const Function 
 
 static bool dump_loop(Stmt *stmt, void *arena)
 {
-    if (stmt->kind != ST_LOOP || stmt->origin)
+    if (stmt->kind != ST_LOOP || stmt->origin || stmt->from_call)
         return false;
     g_autoptr(GString) out = g_string_new("");
     Stmt *loop = normalise_loop(arena, stmt);

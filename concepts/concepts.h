@@ -33,6 +33,7 @@ void restarts_at_first_row(void); /* each run of the inner loop starts at the sa
 void has_vectors_inside(void);    /* the first loop of the text is not the user's outermost */
 void keeps_loop_order(void);      /* the loops fit only in the order of the text */
 void stores_no_vector(void);      /* it changes only variables and single cells */
+void marks_with_row(void);        /* it tests each mark before it sets it, and changes no real number */
 void divides_by_pivots(void); /* it stores quotients and no square roots; searches and exits are allowed */
 void keeps_its_factors(void); /* A and B are not written; work arrays and exits are allowed */
 
@@ -50,6 +51,7 @@ void is_irregular(void);          /* it stores real numbers, and uses an index *
 void reduces_through_index(void); /* one loop reduces real numbers that an index picks, and stores no vector */
 void reduces_rows(void);          /* the inner loops walk rows, and one makes a value of each */
 void maps_rows(void);             /* the inner loops walk rows, and one stores to each entry */
+void reduces_grid(void);          /* the inner loops of a dense nest make a value for each outer iteration */
 void maps_grid(void);             /* each store of a dense nest moves with every loop around it */
 
 /* The concepts that others are built from. A call of one is an edge of the hierarchy. */
@@ -59,6 +61,7 @@ void vsum(Index lo, Index hi, Value *s, const Value *x);
 void vdot(Index lo, Index hi, Value *s, const Value *x, const Value *y, Index stride);
 void vgather(Index lo, Index hi, Value *x, const Value *y, const Index *ix);
 void vscatter(Index lo, Index hi, Value *x, const Index *ix, const Value *y);
+void vscatter_mark(Index lo, Index hi, Index *x, const Index *ix, Index mark);
 void vxaaddsv(Index lo, Index hi, Value *x, const Index *ix, Value u, const Value *v);
 void vxmuladd(Index lo, Index hi, Value *x, const Value *y, const Value *z, const Index *iz);
 void vxsum(Index lo, Index hi, Value *s, const Value *y, const Index *ix);

@@ -65,3 +65,10 @@ void gauss_seidel_red_black_by_correction(Index lo, Index hi, Index n, Value *x)
         for (Index j = 1 + i % 2; j < n; j += 2)
             x[i * n + j] += term(x[i * n + j - 1], x[i * n + j + 1]);
 }
+
+/* Every row or cell has the same number of neighbours. */
+void gauss_seidel_padded(Index n, Index width, Value *x, const Value *C, const Index *col)
+{
+    for (Index i = 0; i < n; i++)
+        vxdotv(0, width, &x[at(i)], C + i * width, x, col + i * width);
+}

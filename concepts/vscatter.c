@@ -14,3 +14,9 @@ void vscatter_computed(Index lo, Index hi, Value *x, const Index *ix)
     for (Index i = lo; i < hi; i++)
         x[ix[i]] = maybe(i);
 }
+
+void vscatter_mark(Index lo, Index hi, Index *x, const Index *ix, Index mark)
+{
+    for (Index i = lo; i < hi; i++)
+        x[ix[i]] = mark;
+}

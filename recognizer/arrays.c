@@ -67,9 +67,12 @@ static const Var *written_base(const Expr *expr)
     return expr->var;
 }
 
-/* Macros leave them around plain names: `((A)->val)`. */
+/* Macros leave them around plain names: `((A)->val)`, `(&A)->val`. */
 static const char *without_parentheses(Arena *arena, const char *name)
 {
+    const char *end = g_str_has_prefix(name, "(&") ? name + 2 + strcspn(name + 2, " *&+[,()") : "";
+    if (g_str_has_prefix(end, ")->"))
+        return arena_printf(arena, "%.*s.%s", (int)(end - name - 2), name + 2, end + 3);
     for (const char *close = strchr(name, ')'); close; close = strchr(close + 1, ')')) {
         const char *open = g_strrstr_len(name, close - name, "(");
         bool is_plain = open && open + 1 < close && strcspn(open, " *&+[,") > (size_t)(close - open) &&

@@ -107,6 +107,19 @@ static bool keeps_its_factors(Match *match)
     return left && right && !is_stored(match->nest, left) && !is_stored(match->nest, right);
 }
 
+/* A product that also computes values has heavier concepts, or is none. */
+static bool marks_with_row(Match *match)
+{
+    FOR_ITEMS (const Effect, effect, match->nest->effects)
+        if (type_is_floating(effect->target->type))
+            return false;
+    const Effect *mark = match->effects[0];
+    for (const Guard *guard = mark->guard; guard; guard = guard->outer)
+        if (term_contains(guard->test, mark->target))
+            return true;
+    return false;
+}
+
 static bool stores_no_vector(Match *match)
 {
     FOR_ITEMS (const Effect, effect, match->nest->effects)
@@ -129,6 +142,7 @@ const Condition *condition_named(const char *name)
         {"has_vectors_inside", has_vectors_inside, NEEDS_TWO_LOOPS, 0},
         {"keeps_loop_order", keeps_loop_order, 0, 0},
         {"stores_no_vector", stores_no_vector, 0, 0},
+        {"marks_with_row", marks_with_row, TOLERATES_EXITS | TOLERATES_DEPENDENCES, 0},
         {"divides_by_pivots", divides_by_pivots, FACTORISATION, 0},
         {"keeps_its_factors", keeps_its_factors, FACTORISATION, 0},
         {"eliminates_left", eliminates_left, DECIDES_ALONE | FACTORISATION, 500},
@@ -142,6 +156,7 @@ const Condition *condition_named(const char *name)
         {"reduces_through_index", reduces_through_index, DECIDES_ALONE, LAST_RESORT},
         {"reduces_rows", reduces_rows, DECIDES_ALONE | CHECKS_EVERY_READ, ANY_INDEPENDENT},
         {"maps_rows", maps_rows, DECIDES_ALONE | CHECKS_EVERY_READ, ANY_INDEPENDENT},
+        {"reduces_grid", reduces_grid, DECIDES_ALONE | CHECKS_EVERY_READ, ANY_INDEPENDENT},
         {"maps_grid", maps_grid, DECIDES_ALONE | CHECKS_EVERY_READ, ANY_INDEPENDENT},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(conditions); i++)

@@ -155,6 +155,7 @@ struct Stmt {
     bool is_beside_write;   /* the same, of a write */
     bool stays;             /* a label that is not worth turning into branches */
     bool from_goto;         /* a loop that the user spelt with a label */
+    bool from_call;         /* a loop that stands for memset or memcpy */
     const Function *origin; /* the callee that it was copied from */
     Stmt *next;
     Expr *target, *value;

@@ -151,9 +151,14 @@ static bool reads_next_rows(Nest *nest)
 {
     Terms *terms = &nest->terms;
     const Term *row = nest->root->index->head;
-    for (int distance = 1; distance <= 2; distance++) {
-        const Term *next = term_add(terms, row, 1, term_constant(terms, distance));
-        FOR_ITEMS (const Term, load, nest->loads) {
+    FOR_ITEMS (const Term, load, nest->loads) {
+        const Term *first = NULL;
+        FOR_ITEMS (const Term, other, nest->loads)
+            first = !first && array_of(nest, other) == array_of(nest, load) ? other : first;
+        if (term_add(terms, load->arg[0], -1, first->arg[0])->loops & 1U)
+            return true;
+        for (int distance = 1; distance <= 2; distance++) {
+            const Term *next = term_add(terms, row, 1, term_constant(terms, distance));
             const Term *shifted = term_replace(terms, load, &row, &next, 1);
             if (shifted != load && list_has(nest->loads, shifted))
                 return true;
@@ -162,33 +167,64 @@ static bool reads_next_rows(Nest *nest)
     return false;
 }
 
-/* A few long vectors are better shared out one by one, so something must show that the rows are many. */
-static bool has_many_rows(Nest *nest, const Loop *inner)
+/* As all pairs and a convolution do. */
+static bool reads_one_vector_for_all_rows(const Nest *nest)
 {
-    const Term *count = nest->root->length;
+    FOR_ITEMS (const Term, load, nest->loads)
+        if (load->loops && !(motion_of(load->arg[0]).direct & 1U))
+            return true;
+    return false;
+}
+
+/* A few long vectors are better shared out one by one, so something must show that the rows are many. */
+static bool has_many_rows(Nest *nest, const Effect *kernel)
+{
+    const Term *count = nest->root->length, *length = kernel->loop->length;
     if (!count || nest->root->is_short)
         return false;
-    return inner->is_short || count->kind == TERM_CONSTANT || reads_next_rows(nest) ||
-           (inner->length &&
-            term_skeleton(&nest->terms, count) == term_skeleton(&nest->terms, inner->length));
+    return kernel->loop->is_short || count->kind == TERM_CONSTANT ||
+           (length && term_skeleton(&nest->terms, count) == term_skeleton(&nest->terms, length)) ||
+           (!moves_with_own_loop(kernel) && reads_one_vector_for_all_rows(nest)) || reads_next_rows(nest);
+}
+
+/* A sum over all rows would make each wait for the last. */
+static bool keeps_to_cells(const Effect *effect)
+{
+    if (effect->target->kind != TERM_LOAD) {
+        const Carried *outermost = effect->carried;
+        while (outermost->outer)
+            outermost = outermost->outer;
+        return effect->kind != EFFECT_ADD || outermost->role != ROLE_ACCUMULATOR;
+    }
+    Motion motion = motion_of(effect->target->arg[0]);
+    LoopSet around = (2U << effect->loop->depth) - 1;
+    return !motion.count && (effect->kind == EFFECT_SET ? motion.direct == around : motion.direct & 1U);
+}
+
+static const Effect *work_on_grid(Nest *nest, bool on_each_cell)
+{
+    const Effect *kernel = NULL;
+    FOR_ITEMS (const Loop, loop, nest->loops)
+        if (!has_fixed_count(loop) || loop->row_of || loop->has_clipped_end)
+            return NULL;
+    bool stores = false;
+    FOR_ITEMS (const Effect, effect, nest->effects) {
+        if (!keeps_to_cells(effect))
+            return NULL;
+        stores |= effect_is_store(effect);
+        if (effect->loop->parent && type_is_floating(effect->target->type) &&
+            moves_with_own_loop(effect) == on_each_cell)
+            kernel = effect;
+    }
+    return kernel && stores && has_many_rows(nest, kernel) && !reads_picked_blocks(nest) ? kernel : NULL;
 }
 
 bool maps_grid(Match *match)
 {
-    Nest *nest = match->nest;
-    const Effect *kernel = NULL;
-    FOR_ITEMS (const Loop, loop, nest->loops)
-        if (!loop->is_counted || loop->row_of || loop->has_clipped_end)
-            return false;
-    FOR_ITEMS (const Effect, effect, nest->effects) {
-        if (!effect_is_store(effect))
-            return false;
-        Motion motion = motion_of(effect->target->arg[0]);
-        if (motion.count || motion.direct != (2U << effect->loop->depth) - 1)
-            return false;
-        if (effect->loop->parent && type_is_floating(effect->target->type))
-            kernel = effect;
-    }
-    return kernel && has_many_rows(nest, kernel->loop) && !reads_picked_blocks(nest) &&
-           take(match, kernel, "x");
+    return take(match, work_on_grid(match->nest, true), "x");
+}
+
+bool reduces_grid(Match *match)
+{
+    return take(match, work_on_grid(match->nest, false), "s");
 }

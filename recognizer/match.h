@@ -76,4 +76,5 @@ bool is_shift_invariant(Match *match);
 bool reduces_through_index(Match *match);
 bool reduces_rows(Match *match);
 bool maps_rows(Match *match);
+bool reduces_grid(Match *match);
 bool maps_grid(Match *match);

@@ -20,6 +20,7 @@ recognizer_sources = files(
   'effects.c',
   'expr.c',
   'factorisations.c',
+  'fills.c',
   'inline.c',
   'ir_print.c',
   'jumps.c',

@@ -204,6 +204,7 @@ Stmt *normalise_function(Arena *arena, const Function *function, const Linker *l
     body = make_loops_of_jumps(arena, body);
     body = expand_calls(arena, body, function, linker);
     body = without_dead_arms(remove_forward_jumps(arena, body));
+    spell_out_fills(arena, body);
     /* The owner of a rewritten source may add a read of any member. */
     return function->layout->len ? body : free_scratch_members(arena, body);
 }

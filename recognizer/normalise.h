@@ -23,5 +23,6 @@ bool is_local_to(const Var *var, const Stmt *loop);
 /* The single passes. */
 Stmt *make_loops_of_jumps(Arena *arena, Stmt *list);
 Stmt *expand_calls(Arena *arena, Stmt *list, const Function *function, const Linker *linker);
+void spell_out_fills(Arena *arena, Stmt *list);
 Stmt *remove_forward_jumps(Arena *arena, Stmt *list);
 Stmt *without_dead_arms(Stmt *list); /* of expanded callees, where a constant argument has decided a test */

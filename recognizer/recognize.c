@@ -64,6 +64,8 @@ static bool gives_way(const Idiom *inner, const Form *catch_all, const Nest *nes
 {
     if (inner->form->weight == LAST_RESORT)
         return true;
+    if (inner->form->depth > 1 && !is_catch_all(inner->form))
+        return false;
     bool is_plain = !inner->is_sparse || is_catch_all(inner->form);
     if (catch_all->traits & TOLERATES_DEPENDENCES)
         return is_plain && has_only_short_loops(nest);
@@ -222,8 +224,8 @@ static void join_neighbours(Idiom *first, Idiom *second)
     if (first->serves_as || strcmp(first->target, second->target) != 0)
         return;
     const Effect *pattern = first->form->nest->effects->pdata[0];
-    bool is_fill =
-        pattern->kind == EFFECT_SET && first->form->traits & CHECKS_EVERY_READ && !first->is_sparse;
+    bool is_fill = pattern->kind == EFFECT_SET && first->form->traits & CHECKS_EVERY_READ &&
+                   !first->is_sparse && (first->form->depth == 1 || !first->adds_to_target);
     bool has_remainder = false;
     FOR_ITEMS (const Idiom, part, first->parts)
         has_remainder |= part->serves_as && part->concept == first->concept;
@@ -238,7 +240,7 @@ static void recognize_list(const Recogniser *recogniser, const Stmt *list, Found
 {
     Idiom *previous = NULL;
     FOR_STMTS (stmt, list) {
-        if (stmt->kind != ST_LOOP) {
+        if (stmt->kind != ST_LOOP || stmt->from_call) {
             recognize_list(recogniser, stmt->body, found);
             recognize_list(recogniser, stmt->other, found);
             previous = stmt->kind == ST_ASSIGN && !stmt_is_store(stmt) ? previous : NULL;

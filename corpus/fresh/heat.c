@@ -103,7 +103,7 @@ static Mat mat_pattern(const Mesh *m)
             seen[i][at] = j;
         }
     Mat A = {n, NEW(size_t, n + 1), NEW(size_t, n * WIDTH), NEW(size_t, n), NEW(double, n * WIDTH)};
-    for (size_t i = 0; i < n; ++i) /* expect: PREFIX_SUM */
+    for (size_t i = 0; i < n; ++i) /* expect: PREFIX_SUM sum=A.rowptr */
         MAT_END(&A, i) = MAT_BEGIN(&A, i) + count[i];
     for (size_t i = 0; i < n; ++i) {
         memcpy(&MAT_COL(&A, MAT_BEGIN(&A, i)), seen[i], count[i] * sizeof(size_t));

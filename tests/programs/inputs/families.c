@@ -227,7 +227,7 @@ KERNEL void ilu_in_dense_row(const Matrix *a, double *lu, double *row, char *is_
 
 KERNEL void cholesky_by_rows(const Matrix *a, double *l, long *place)
 {
-    for (int i = 0; i < a->n; i++) {
+    for (int i = 0; i < a->n; i++) { /* runs */
         double rest = a->val[a->diag[i]];
         for (int k = a->ptr[i]; k < a->diag[i]; k++) {
             int j = a->col[k];
@@ -262,7 +262,7 @@ KERNEL void ilu_dropping(const Matrix *a, double *lu, int *position)
 KERNEL int count_product(const Matrix *a, int *lengths, int *mark)
 {
     int total = 0;
-    for (int i = 0; i < a->n; i++) {
+    for (int i = 0; i < a->n; i++) { /* runs */
         int length = 0;
         for (int k = a->ptr[i]; k < a->ptr[i + 1]; k++)
             for (int q = a->ptr[a->col[k]]; q < a->ptr[a->col[k] + 1]; q++)

@@ -2,6 +2,7 @@
    is compared with its replaced form. */
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { N = 400, W = 5, NZ = N * W, SIDE = 20 };
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -197,7 +198,7 @@ double grids(MATRIX)
     int m = p[2];
     for (int i = 1; i < n / SIDE; i++) /* expect: GRID_MAP x=y */
         for (int j = 1; j < m; j++) y[i * SIDE + j] = x[(i - 1) * SIDE + j] + x[(i + 1) * SIDE + j];
-    for (int i = 0; i < n; i++) /* expect: GRID_MAP */
+    for (int i = 0; i < n; i++) /* expect: GRID_MAP as=none */
         for (int d = 0; d < 3; d++) y[3 * i + d] += 0.1 * v[3 * i + d];
     for (int i = 0; i < m; i++) /* expect: GRID_MAP */
         for (int j = 0; j < m; j++) y[i * m + j] -= x[j * m + i];
@@ -205,6 +206,81 @@ double grids(MATRIX)
         for (int i = 0; i < n; i++) y[vector * n + i] -= 2 * x[vector * n + i]; /* expect: VAXPY */
     for (int step = 0; step < n; step++) /* expect: !ANY */
         for (int i = 0; i < n; i++) y[i] = y[i] / 2 + x[i];
+    return 0;
+}
+double stencils(MATRIX)
+{
+    int m = p[2], rows = n / SIDE;
+    double change = 0;
+    for (int i = 0; i < rows; i++) /* expect: GRID_MAP */
+        for (int j = 0; j < m; j++) {
+            double mean = (x[(i + 1) % rows * m + j] + x[(i + rows - 1) % rows * m + j]) / 2;
+            if (fabs(mean - y[i * m + j]) > change) change = fabs(mean - y[i * m + j]);
+            y[i * m + j] = mean;
+        }
+    for (int i = 0; i < n; i++) /* expect: !ANY */
+        for (int j = 0; j < n; j++) change += y[i + j] * y[i + j];
+    return change;
+}
+double all_pairs(MATRIX)
+{
+    for (int i = 0; i < n; i++) { /* expect: GRID_REDUCE s=y */
+        double f = 0;
+        for (int j = 0; j < n; j++) f += (x[j] - x[i]) / sqrt(1 + (x[j] - x[i]) * (x[j] - x[i]));
+        y[i] = f;
+    }
+    for (int i = 0; i < n; i++) /* expect: GRID_REDUCE */
+        for (int j = 0; j < p[2]; j++) y[i] += v[j] * x[i + j];
+    for (int vector = 0; vector < p[1]; vector++) /* expect: !ANY */
+        for (int i = 0; i < n; i++) y[vector] += fabs(x[vector * n + i]); /* expect: VSUM */
+    for (int i = 1; i < n; i++) /* expect: !GRID_REDUCE */
+        for (int j = 0; j < i; j++) y[i] += sin(y[j]) / n;
+    return 0;
+}
+double padded_sweep(MATRIX)
+{
+    for (int i = 0; i < n; i++) { /* expect: GAUSS_SEIDEL */
+        double s = x[i];
+        for (int k = 0; k < W; k++) s += v[i * W + k] * y[c[i * W + k]];
+        y[i] = s / 8;
+    }
+    return 0;
+}
+double pattern_of_square(MATRIX)
+{
+    int mark[N] = {0}, count = 0;
+    for (int i = 1; i < n; i++) /* expect: SPGEMM_PATTERN mark=mark */
+        ROW for (int q = p[c[k]]; q < p[c[k] + 1]; q++) if (mark[c[q]] != i) mark[c[q]] = i, count++;
+    for (int i = 1; i < n; i++) /* expect: !ANY */
+        ROW for (int q = p[c[k]]; q < p[c[k] + 1]; q++) mark[c[q]] = i;
+    return count + mark[1];
+}
+double cleared_by_calls(MATRIX)
+{
+    size_t m = p[1];
+    for (int i = 0; i < n; i++) { /* expect: SPMM */
+        double *row = memset(y + i * m, 0, m * sizeof *y);
+        ROW for (size_t f = 0; f < m; f++) y[i * m + f] += v[k] * x[c[k] * m + f];
+        row[0] *= 2;
+    }
+    for (int i = 0; i < n; i++) { /* expect: SPMM */
+        memcpy(y + i * W, v + i * W, sizeof *y * 2 * 2);
+        ROW for (int f = 0; f < W; f++) y[i * W + f] += v[k] * x[c[k] * W + f];
+    }
+    for (int e = 0; e < n; e++) { /* expect: MESH_SCATTER */
+        double load[3];
+        memset(load, 0, sizeof load);
+        for (int a = 0; a < 3; a++) load[a] += x[c[3 * e + a]];
+        for (int a = 0; a < 3; a++) y[c[3 * e + a]] += load[a];
+    }
+    for (int i = 0; i < n; i++) { /* missed: MXFV calls memset */
+        memset(y + i, 0, 4);
+        ROW y[i] += v[k] * x[c[k]];
+    }
+    for (int i = 0; i < n; i++) { /* missed: MXFV calls memset */
+        memset(y + N + i, 1, sizeof *y);
+        ROW y[N + i] += v[k] * x[c[k]];
+    }
     return 0;
 }
 
@@ -249,7 +325,8 @@ int main(void)
         residual_norm, bilinear_form, padded_residual, stored_too, is_solved, repeated_dot, from_the_diagonal,
         row_norms, diagonal, least_labels, count_lower, running_norms, scale_both_sides, gathered_rows,
         column_maxima, gather_points, one_element, edge_energy, ratio_test, sampled_product, triplets_times_block,
-        relax_by_choice, red_black, grids, springs, by_merging};
+        relax_by_choice, red_black, grids, stencils, all_pairs, padded_sweep, pattern_of_square, cleared_by_calls,
+        springs, by_merging};
     static int p[N + 1], c[NZ];
     static double v[NZ], x[NZ], y[NZ];
     for (int i = 0; i < N; i++) p[i + 1] = p[i] + (i + 3) * 7 % 9;
