@@ -37,7 +37,10 @@ const char *string_literal(Arena *arena, const char *text)
 char *text_finish(Arena *arena, const GString *text)
 {
     g_auto(GStrv) pieces = g_strsplit(text->str, "@", -1);
-    return arena_adopt(arena, g_strjoinv("__splift_", pieces), g_free);
+    g_autofree char *named = g_strjoinv("__splift_", pieces);
+    /* git warns of a blank at the end of a line. */
+    g_auto(GStrv) lines = g_strsplit(named, " \n", -1);
+    return arena_adopt(arena, g_strjoinv("\n", lines), g_free);
 }
 
 static Type slot_type(const Scalar *scalar)

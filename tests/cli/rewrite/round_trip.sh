@@ -6,6 +6,7 @@ for file in product.c 'saved oddly.c'; do
     exits 1 splift rewrite --diff "$file"
     cmp "$file" original
     git apply --whitespace=nowarn out
+    exits 1 grep ' $' "$file"
     has "$file" '    __splift_idiom1(/* MXFV */ for (i = 0; i < m->n; i++) {'
     for compiler in gcc clang-19; do
         build_rewritten $compiler -O1 -std=c89 -pedantic-errors -Wall -Wextra -Wshadow -Wcast-qual -Werror \
