@@ -31,7 +31,7 @@ static void print_hierarchy(const Library *library)
         FOR_ITEMS (const Concept, concept, library->concepts) {
             if (level_of(concept, MAX_NEST_DEPTH) != level)
                 continue;
-            printf("  %-13s %s\n", concept->name, concept->summary);
+            printf("  %-15s %s\n", concept->name, concept->summary);
             print_names("                  from ", concept->lower);
             left--;
         }
@@ -58,6 +58,7 @@ static const char filled_holes[] = "#include <concepts.h>\n"
                                    "#define term(argument, ...) (argument)\n"
                                    "#define maybe(...) count\n"
                                    "#define any(...) count\n"
+                                   "#define is_elementwise()\n"
                                    "#define magnitude(x) (x)\n";
 
 static void add_text(GString *program, const Concept *concept, GPtrArray *added)

@@ -104,11 +104,26 @@ static bool may_drop(Nest *nest, const Effect *update)
     return reads_own_table(nest, update->loop, update->target->arg[0]);
 }
 
-static bool changes_structure(const Nest *nest, const Loop *within)
+/* A loop inside `within` ends by what the array of `access` holds. */
+static bool bounds_rows(Nest *nest, const Loop *within, const Term *access)
+{
+    FOR_ITEMS (const Loop, inner, nest->loops)
+        FOR_ITEMS (const Term, test, inner->tests) {
+            g_autoptr(GPtrArray) parts = term_parts(test);
+            FOR_ITEMS (const Term, part, parts)
+                if (loop_at(inner->parent, within->depth) == within &&
+                    array_of(nest, part) == array_of(nest, access))
+                    return true;
+        }
+    return false;
+}
+
+static bool changes_structure(Nest *nest, const Loop *within)
 {
     FOR_ITEMS (const Effect, effect, nest->effects)
-        if (effect_is_store(effect) && effect->target->id && !type_is_floating(effect->target->type) &&
-            loop_at(effect->loop, within->depth) == within)
+        if (effect_is_store(effect) && !type_is_floating(effect->target->type) &&
+            loop_at(effect->loop, within->depth) == within &&
+            (effect->target->id || bounds_rows(nest, within, effect->target)))
             return true;
     return false;
 }
@@ -152,13 +167,28 @@ static bool reads_index(const Term *term, const Loop *loop)
     return false;
 }
 
+/* An inner loop has looked for `place` among indices. */
+static bool is_searched_for(const Term *place, const Loop *loop)
+{
+    Motion motion = motion_of(place->arg[0]);
+    for (int i = 0; i < motion.count; i++) {
+        const Carried *position = motion.indirect[i]->kind == TERM_AFTER ? motion.indirect[i]->id : NULL;
+        if (!position || position->loop->parent != loop)
+            continue;
+        FOR_ITEMS (const Term, test, position->loop->tests)
+            if (reads_index(test, position->loop))
+                return true;
+    }
+    return false;
+}
+
 /* Column numbers decide where the update goes, which they do not in a dense or banded matrix. */
 static bool follows_pattern(const Effect *update)
 {
     for (const Guard *guard = update->guard; guard; guard = guard->outer)
         if (reads_index(guard->test, update->loop))
             return true;
-    return reads_index(update->target, update->loop);
+    return reads_index(update->target, update->loop) || is_searched_for(update->target, update->loop);
 }
 
 static Elimination elimination_by(Nest *nest, const Effect *update, const Term *entry)

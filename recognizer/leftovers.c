@@ -80,7 +80,7 @@ bool is_shift_invariant(Match *match)
             innermost_index(effect->target) || effect->loop->depth + 1 != (int)nest->loops->len)
             return false;
         FOR_ITEMS (const Term, load, nest->loads)
-            if (load != effect->target && load->loops >> effect->loop->depth &&
+            if (load != effect->target && load->loops >> MAX(effect->loop->depth, 0) &&
                 array_of(nest, load) == array_of(nest, effect->target))
                 shifted = effect;
     }
@@ -147,14 +147,20 @@ bool reduces_rows(Match *match)
     return take(match, work_on_rows(match->nest, false), "s");
 }
 
+static const Term *first_load_like(Nest *nest, const Term *load)
+{
+    FOR_ITEMS (const Term, other, nest->loads)
+        if (array_of(nest, other) == array_of(nest, load))
+            return other;
+    return load;
+}
+
 static bool reads_next_rows(Nest *nest)
 {
     Terms *terms = &nest->terms;
     const Term *row = nest->root->index->head;
     FOR_ITEMS (const Term, load, nest->loads) {
-        const Term *first = NULL;
-        FOR_ITEMS (const Term, other, nest->loads)
-            first = !first && array_of(nest, other) == array_of(nest, load) ? other : first;
+        const Term *first = first_load_like(nest, load);
         if (term_add(terms, load->arg[0], -1, first->arg[0])->loops & 1U)
             return true;
         for (int distance = 1; distance <= 2; distance++) {

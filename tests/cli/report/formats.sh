@@ -24,6 +24,8 @@ has after "$(grep primaryLocationLineHash before || echo none)"
 
 exits 0 splift explain
 has out 'from VXDOTV'
+exits 0 splift explain gemv
+has out 'A loop like this text runs'
 exits 0 splift explain mxfv
 has out 'void mxfv('
 has out 'test disjoint: what it writes'

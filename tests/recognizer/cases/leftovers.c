@@ -318,6 +318,39 @@ double by_merging(MATRIX)
         }
     return 0;
 }
+double threaded_solve(MATRIX)
+{
+    static int next[N];
+    for (int i = 0; i < n; i++) next[i] = i - 1 - c[i] / 4;
+    for (int i = 0; i < n; i++) /* expect: TRSV_ROW */
+        for (int k = next[i]; k >= 0; k = next[k]) y[i] -= v[k] / 8 * y[k];
+    for (int i = 0; i < n; i++) /* expect: !TRSV_ROW */
+        for (int k = next[i]; k >= 0; k = next[k]) y[i] -= v[k] * x[k];
+    return 0;
+}
+void by_searching(int n, int *first, int *diagonal, int *end, int *c, double *v)
+{
+    for (int j = 0; j < n; j++) /* expect: LU_RIGHT */
+        for (int k = diagonal[j] + 1; k < end[j]; k++) {
+            int i = c[k], at = first[i];
+            while (c[at] != j) at++;
+            double factor = v[at] /= v[diagonal[j]];
+            for (int l = diagonal[j] + 1; l < end[j]; l++) {
+                while (at < end[i] && c[at] != c[l]) at++;
+                if (at == end[i]) c[end[i]++] = c[l], v[at] = 0;
+                v[at] -= factor * v[l];
+            }
+        }
+    for (int i = 0; i < n; i++) /* expect: ILU */
+        for (int k = first[i]; k < diagonal[i]; k++) {
+            v[k] /= v[diagonal[c[k]]];
+            for (int l = diagonal[c[k]] + 1; l < end[c[k]]; l++) {
+                int at = k;
+                while (at < end[i] && c[at] != c[l]) at++;
+                if (at < end[i]) v[at] -= v[k] * v[l];
+            }
+        }
+}
 
 int main(void)
 {
@@ -326,7 +359,7 @@ int main(void)
         row_norms, diagonal, least_labels, count_lower, running_norms, scale_both_sides, gathered_rows,
         column_maxima, gather_points, one_element, edge_energy, ratio_test, sampled_product, triplets_times_block,
         relax_by_choice, red_black, grids, stencils, all_pairs, padded_sweep, pattern_of_square, cleared_by_calls,
-        springs, by_merging};
+        springs, by_merging, threaded_solve};
     static int p[N + 1], c[NZ];
     static double v[NZ], x[NZ], y[NZ];
     for (int i = 0; i < N; i++) p[i + 1] = p[i] + (i + 3) * 7 % 9;
