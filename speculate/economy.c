@@ -191,9 +191,9 @@ static bool is_recurrence(Kernel *kernel)
 /* A tape serves only calls on the same pattern. Other loops that fill tables build a new one each time. */
 bool may_repay_tape(const Kernel *kernel, const Idiom *idiom)
 {
+    static const char *const repeated[] = {"ILU", "ICHOL", "SPGEMM", "SPGEMM_PATTERN", NULL};
     const char *name = idiom->concept->name;
-    return kernel->traits & __splift_has_workspace || strcmp(name, "ILU") == 0 ||
-           strcmp(name, "ICHOL") == 0 || strcmp(name, "SPGEMM") == 0 ||
+    return kernel->traits & __splift_has_workspace || g_strv_contains(repeated, name) ||
            (strcmp(name, "SPTRANSPOSE") == 0 && has_expression(kernel, is_floating));
 }
 

@@ -212,22 +212,40 @@ static bool find_levels(const Call *call, Leveller *leveller)
     return !leveller->failed;
 }
 
-/* A window should hold many iterations of each level that it spans, so that lanes fill. Windows come in
-   pairs, to share out evenly. */
-static long choose_window(const Survey *survey, const int *level, bool has_strips)
+/* The number of levels that so many iterations in the middle lie across. */
+static long levels_spanned(const Survey *survey, const int *level, long size)
+{
+    const int *sample = level + (survey->end - size) / 2;
+    int least = INT_MAX, most = 0;
+    for (long i = 0; i < size; i++) {
+        least = MIN(least, sample[i]);
+        most = MAX(most, sample[i]);
+    }
+    return most - least + 1;
+}
+
+/* The user's own statements have no lanes to fill, and read their arrays best in order. Neighbouring levels
+   may become one for them, as a level's iterations keep their order, and one thread runs a window's. */
+static void merge_levels(const Survey *survey, int *level)
+{
+    enum { LEAST_LEFT = 8, MOST_HALVINGS = 4 };
+    long spanned = levels_spanned(survey, level, MIN(LEAST_WINDOW, survey->end));
+    int halvings = 0;
+    while (halvings < MOST_HALVINGS && spanned >> halvings >= 2L * LEAST_LEFT)
+        halvings++;
+    for (long i = 0; i < survey->end; i++)
+        level[i] >>= halvings;
+}
+
+/* A packed window should hold many iterations of each level that it spans, so that lanes fill. Windows come
+   in pairs, to share out evenly. */
+static long choose_window(const Survey *survey, const int *level, bool has_strips, bool is_packed)
 {
     enum { WANTED_WIDTH = 32, FORCED_WINDOWS = 4 };
     long size = has_strips ? LARGEST_WINDOW : LEAST_WINDOW;
-    for (; size < LARGEST_WINDOW && size < survey->end; size *= 2) {
-        const int *sample = level + (survey->end - size) / 2;
-        int least = INT_MAX, most = 0;
-        for (long i = 0; i < size; i++) {
-            least = MIN(least, sample[i]);
-            most = MAX(most, sample[i]);
-        }
-        if (size >= (long)WANTED_WIDTH * (most - least + 1))
-            break;
-    }
+    while (is_packed && size < LARGEST_WINDOW && size < survey->end &&
+           size < WANTED_WIDTH * levels_spanned(survey, level, size))
+        size *= 2;
     long count = survey->end < 2L * LEAST_WINDOW ? 1 : (survey->end + 2 * size - 1) / (2 * size) * 2;
     count = settings.policy == POLICY_AUTO ? count : MAX(count, FORCED_WINDOWS);
     return (blocks_before_end(survey) + count - 1) / count * survey->block_size;
@@ -260,8 +278,11 @@ static int order_window(Levels *levels, const int *level, Range rows, int *count
 static bool order_rows(const Survey *survey, const Leveller *leveller, Levels *levels)
 {
     int *counts = GET_ZEROED(int, leveller->deepest + 1);
+    bool is_packed = leveller->call->code->AT(product);
     levels->has_strips = leveller->plane != 0;
-    levels->window_size = choose_window(survey, leveller->level, levels->has_strips);
+    levels->window_size = choose_window(survey, leveller->level, levels->has_strips, is_packed);
+    if (!is_packed)
+        merge_levels(survey, leveller->level);
     levels->window_count = (survey->end + levels->window_size - 1) / levels->window_size;
     levels->rows = GET(int, survey->end);
     levels->first_task = GET_ZEROED(int, levels->window_count + 1);

@@ -3,7 +3,8 @@
    A stage takes its windows a band of levels at a time, and starts a band once the stage before has finished
    those levels. As a rule each thread has one stage, the same part of the vectors as it has in other loops,
    and only the elements at the borders pass between cores. Bands of levels cut long vectors too finely,
-   unless they are strips, so beyond the caches each window is a stage, and threads take them in turn. */
+   unless they are strips, so beyond the caches each window is a stage, and threads take them in turn. So they
+   do where there is no packed copy, as that keeps them busier. */
 #include "runtime/call.h"
 
 #include <limits.h>
@@ -111,7 +112,8 @@ static void run_part(void *context, int part)
 static bool takes_turns(const Call *call)
 {
     return !call->plan->schedule.levels.has_strips &&
-           call->plan->survey.before[call->plan->survey.block_count].work > LEAST_ENTRIES_IN_TURNS;
+           (!call->code->AT(product) ||
+            call->plan->survey.before[call->plan->survey.block_count].work > LEAST_ENTRIES_IN_TURNS);
 }
 
 /* Threads pay only where levels are wide enough to hide the waiting. */
