@@ -57,7 +57,7 @@ bool is_irregular(Match *match)
         if (effect_is_store(effect) && type_is_floating(effect->target->type)) {
             stores |= (effect->target->loops & 1U) || effect->loop->row_of;
             is_indexed |= innermost_index(effect->target) != NULL ||
-                          (effect->loop->parent && effect->loop->is_short &&
+                          (effect->loop->parent && effect->loop->is_short && !match->nest->root->is_short &&
                            (motion_of(effect->target->arg[0]).count || reads_picked_blocks(match->nest)));
             kernel = effect;
         }

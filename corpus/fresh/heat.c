@@ -50,7 +50,7 @@ static void tet_geometry(const Mesh *m, Tet *t)
     for (size_t a = 0; a < 3; ++a)
         for (size_t d = 0; d < 3; ++d)
             edge[a][d] = m->nodes[t->node[a + 1]].xyz[d] - m->nodes[t->node[0]].xyz[d];
-    for (size_t a = 0; a < 3; ++a) {
+    for (size_t a = 0; a < 3; ++a) { /* expect: !ANY */
         const double *u = edge[(a + 1) % 3], *v = edge[(a + 2) % 3];
         for (size_t d = 0; d < 3; ++d)
             t->grad[a + 1][d] = u[(d + 1) % 3] * v[(d + 2) % 3] - u[(d + 2) % 3] * v[(d + 1) % 3];
