@@ -104,40 +104,65 @@ static bool threads_can_end(void)
     return is_static || dlopen(LIBGCC_S_SO, RTLD_LAZY);
 }
 
+static int core_count(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : MAX_PARTS;
+}
+
+static int threads_wanted(void)
+{
+    const char *setting = getenv("OMP_NUM_THREADS");
+    long wanted = setting ? strtol(setting, NULL, 10) : 0;
+    return (int)MIN(wanted > 0 ? wanted : core_count(), MAX_PARTS);
+}
+
 /* OpenMP ends the program if it cannot start a thread, as under a limit on memory or on processes. */
-static bool team_would_start(void)
+static bool threads_would_start(int wanted)
 {
     pthread_t threads[MAX_PARTS];
     pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
-    cpu_set_t cores;
-    const char *setting = getenv("OMP_NUM_THREADS");
-    long wanted = setting ? strtol(setting, NULL, 10) : 0, started = 0;
-    if (wanted < 1)
-        wanted = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : MAX_PARTS;
-    wanted = MIN(wanted - 1, MAX_PARTS);
+    int started = 0;
     pthread_mutex_lock(&gate);
     while (started < wanted && pthread_create(&threads[started], NULL, pass_gate, &gate) == 0)
         started++;
     pthread_mutex_unlock(&gate);
-    for (long i = 0; i < started; i++)
+    for (int i = 0; i < started; i++)
         pthread_join(threads[i], NULL);
     return started == wanted;
 }
 
-/* The host stands in for the caller, whose core it leaves free. */
+/* The host stands in for the caller, whose core it leaves free. It and any thread beyond `most` only wait. */
+static void take_seat(pthread_t host, atomic_int *tickets, int most)
+{
+    int seat = pthread_equal(pthread_self(), host) ? 0 : ++*tickets;
+#pragma omp barrier
+    if (seat == 0) {
+        workers.seats = MIN(*tickets, most - 1);
+        ring(&workers.is_counted);
+    }
+    if (seat > 0 && seat < most)
+        work(seat);
+    while (*tickets && !workers.is_leaving)
+        sleep_while(&workers.is_leaving, 0, NULL);
+}
+
+/* Threads spin as their team starts, for milliseconds if two share a core, unless there are more of them than
+   cores. So a team that would just fill the cores gets a spare. */
 static void *host(void *unused)
 {
     pthread_t self = pthread_self();
-#pragma omp parallel if (threads_can_end() && team_would_start())
-    {
-        int seat = pthread_equal(pthread_self(), self) ? 0 : ++workers.seats;
-#pragma omp barrier
-        if (seat == 0)
-            ring(&workers.is_counted);
-        while (seat == 0 && workers.seats && !workers.is_leaving)
-            sleep_while(&workers.is_leaving, 0, NULL);
-        if (seat > 0)
-            work(seat);
+    atomic_int tickets = 0;
+    int wanted = threads_wanted();
+    bool has_spare = wanted > 1 && wanted == core_count() && !omp_get_proc_bind();
+    if (!threads_can_end() || !threads_would_start(wanted - 1 + has_spare)) {
+        ring(&workers.is_counted);
+    } else if (has_spare) {
+#pragma omp parallel num_threads(wanted + 1)
+        take_seat(self, &tickets, wanted);
+    } else {
+#pragma omp parallel
+        take_seat(self, &tickets, MAX_PARTS);
     }
     return unused;
 }
