@@ -77,10 +77,11 @@ void write_tables(Writer *writer, const Plan *plan)
         site);
     put(writer, "  %d, %s, %s, %d,\n", __splift_format, string_literal(kernel->arena, place.file),
         string_literal(kernel->arena, plan->idiom->concept->name), place.line);
-    put(writer, "  %d%s, %d, %d, %d, %u, %d, %d, %d, %d, %d,\n", kernel->traits,
-        kernel->may_fuse ? " | (@fuses ? @unfused : 0)" : "", kernel->order, MAX(kernel->weight, 1),
-        kernel->slot_count, kernel->accesses->len, kernel->group_count, kernel->term_count,
-        kernel->late_count, kernel->product, kernel->product || kernel->dense ? type_size(kernel->real) : 0);
+    put(writer, "  %d | @has_openmp * @beside_openmp%s, %d, %d, %d, %u, %d, %d, %d, %d, %d,\n",
+        kernel->traits, kernel->may_fuse ? " | (@fuses ? @unfused : 0)" : "", kernel->order,
+        MAX(kernel->weight, 1), kernel->slot_count, kernel->accesses->len, kernel->group_count,
+        kernel->term_count, kernel->late_count, kernel->product,
+        kernel->product || kernel->dense ? type_size(kernel->real) : 0);
     put(writer, "  @variables_%d, @accesses_%d,\n  %s ? @serial_%d : 0, ", site, site, needs_serial(kernel),
         site);
     put_function(writer, !kernel->dense, "enter", "");

@@ -57,10 +57,18 @@ enum { LEVELS_PER_STRIP = 4096 };
 
 typedef enum { SCHEDULE_NONE, SCHEDULE_RANGES, SCHEDULE_OWNERS, SCHEDULE_LEVELS } ScheduleKind;
 
+/* Consecutive blocks that the same owners run. The masks have a bit for each owner. */
+typedef struct {
+    Range blocks;
+    uint64_t owners, filtering; /* the latter store only to their own part */
+} Stint;
+
 typedef struct {
     ScheduleKind kind;
     int owner_count;
     Range *owned; /* of each group by each owner */
+    Stint *stintes;
+    long stint_count;
     Levels levels;
     bool is_impossible;
     bool is_futile; /* every owner would run nearly the whole loop */
@@ -137,6 +145,7 @@ struct Site {
     double seconds_per_trip; /* of the original */
     double debt;             /* seconds that speculation has lost, and not yet won back */
     bool plans_repay, test_failed;
+    bool has_packed_in_vain; /* its last copy has yet to repay what it cost */
     long least_trips, rest, next_rest;
 };
 
@@ -241,12 +250,12 @@ void plans_make_room(Site *sites) PRIVATE(plans_make_room);
 bool inputs_record(Call *call, Inputs *inputs) PRIVATE(inputs_record); /* whether a change can be seen */
 bool inputs_are_unchanged(Call *call, Inputs *inputs) PRIVATE(inputs_are_unchanged);
 
-/* schedule.c, injective.c, levels.c, pipeline.c */
+/* schedule.c, ownership.c, injective.c, levels.c, pipeline.c */
 bool schedule_build(Call *call) PRIVATE(schedule_build);
 void schedule_release(Schedule *schedule) PRIVATE(schedule_release);
 Range group_hull(const Call *call, int group) PRIVATE(group_hull);
-typedef enum { SHARE_NONE, SHARE_SOME, SHARE_ALL } Share;
-Share share_of_block(const Call *call, int owner, long block) PRIVATE(share_of_block);
+/* Returns the work of all owners together, as a multiple of the loop's; or -1 if memory ran out. */
+double divide_among_owners(const Call *call, Schedule *schedule) PRIVATE(divide_among_owners);
 bool are_distinct(const long *values, long count, int parts) PRIVATE(are_distinct);
 bool levels_build(Call *call, Levels *levels) PRIVATE(levels_build);
 void levels_release(Levels *levels) PRIVATE(levels_release);
@@ -257,7 +266,6 @@ void levels_run(const Call *call, int parts, TaskWork *work, void *context) PRIV
 /* execute.c. These fail only before anything of the user's is written. */
 bool run_scheduled(Call *call) PRIVATE(run_scheduled);
 void finish_loop(Call *call) PRIVATE(finish_loop);
-long most_work_in(const Survey *survey, long blocks) PRIVATE(most_work_in);
 
 /* sums.c: a loop's running sums, handed from part to part. */
 typedef struct Sums Sums;
@@ -281,6 +289,9 @@ bool tape_holds(Call *call) PRIVATE(tape_holds); /* and makes it the one that is
 bool tape_begin(Call *call) PRIVATE(tape_begin);
 bool tape_end(Call *call, bool is_complete) PRIVATE(tape_end);
 void tape_free(Tape *tape) PRIVATE(tape_free);
+
+/* fresh.c */
+void map_fresh_outputs(const Call *call) PRIVATE(map_fresh_outputs);
 
 /* owners.c, search.c */
 bool run_by_owners(Call *call) PRIVATE(run_by_owners);

@@ -34,6 +34,7 @@ static bool execute(Call *call, Way way, Slot *slots)
     bool verifies = settings.policy == POLICY_VERIFY;
     if ((verifies && !verify_save(call)) || !aside_begin(call))
         return false;
+    map_fresh_outputs(call);
     restore_user_state(call->user);
     call->is_alone = way == WAY_ALONE;
     bool is_packed = way >= WAY_PACKED && call->plan->product && modes_are_default();
@@ -45,6 +46,8 @@ static bool execute(Call *call, Way way, Slot *slots)
         finish_loop(call);
     call->user = user_state();
     call->site->statistics.fast++;
+    if (call->site->statistics.why == NO_GAIN)
+        call->site->statistics.why = NULL;
     call->awaits_verdict = verifies;
     if (verifies)
         verify_take_back(call);

@@ -88,6 +88,8 @@ static Site *site_of(__splift_site *public)
     site->file = memcpy(site + 1, code->AT(file), file_size);
     site->concept = memcpy(site->file + file_size, code->AT(concept), concept_size);
     site->line = code->AT(line);
+    if (code->AT(traits) & AT(beside_openmp))
+        workers_stay_out_of_openmp();
     site->next = sites;
     sites = site;
     __atomic_store_n(&public->AT(private), site, __ATOMIC_RELEASE);

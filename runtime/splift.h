@@ -13,6 +13,11 @@ enum {
 #else
     __splift_usable = 0,
 #endif
+#ifdef _OPENMP
+    __splift_has_openmp = 1,
+#else
+    __splift_has_openmp = 0,
+#endif
 #if defined __FMA__ || defined __FMA4__ || defined __AVX512F__
     __splift_fuses = 1
 #else
@@ -148,9 +153,10 @@ enum {
     __splift_starts_at_zero = 1024,   /* `start` only sets each sum to zero */
     __splift_starts_at_target = 2048, /* `start` only fetches it from the target */
     __splift_ends_at_target = 4096 /* `finish` only stores it there */,
-    __splift_tail_stores = 1 << 16,  /* beyond what the tests and the survey have seen */
-    __splift_sweeps = 1 << 20,       /* its code begins a __splift_sweeping_code */
-    __splift_skips_no_row = 1 << 21, /* a scatter's `start` has no guard */
+    __splift_tail_stores = 1 << 16,   /* beyond what the tests and the survey have seen */
+    __splift_beside_openmp = 1 << 17, /* of the program's own */
+    __splift_sweeps = 1 << 20,        /* its code begins a __splift_sweeping_code */
+    __splift_skips_no_row = 1 << 21,  /* a scatter's `start` has no guard */
     __splift_has_mirror =
         1 << 22 /* a gather that also scatters; `list` gives those entries if `work` is set */
 };

@@ -76,10 +76,12 @@ bool is_resting(Call *call)
     return tuning->rest > 0;
 }
 
-/* Once the calls so far, had they been packed, would have paid for the packing. */
+/* A matrix that has served a few calls serves many more, as a rule. So the first is packed once its calls
+   have taken half as long as that will, and any after a loss once they would have paid for it. */
 bool is_time_to_pack(const Call *call)
 {
-    static const double SHARE_SAVED = 0.4, SECONDS_PER_ENTRY = 1.2e-9, SECONDS_PER_SORTED_ENTRY = 4e-9;
+    static const double SHARE_SAVED = 0.4, SHARE_RISKED = 2, SECONDS_PER_ENTRY = 1.2e-9,
+                        SECONDS_PER_SORTED_ENTRY = 4e-9;
     const Tuning *tuning = &call->plan->tuning;
     const Survey *survey = &call->plan->survey;
     double cost = (double)survey->before[survey->block_count].entries *
@@ -87,8 +89,9 @@ bool is_time_to_pack(const Call *call)
     double seconds = MIN(tuning->best[WAY_ORIGINAL], tuning->best[WAY_SCHEDULED]);
     long calls = tuning->steady_calls - tuning->packing_wait;
     bool gains_only_packed = call->plan->schedule.kind == SCHEDULE_LEVELS && !tuning->packing_wait;
+    bool has_lost = tuning->packing_wait || call->site->has_packed_in_vain;
     return settings.policy != POLICY_AUTO || gains_only_packed || tuning->packs_at_once ||
-           (calls > SAMPLES && SHARE_SAVED * seconds * (double)calls > cost);
+           (calls > SAMPLES && (has_lost ? SHARE_SAVED : SHARE_RISKED) * seconds * (double)calls > cost);
 }
 
 /* Whether levels gain from a second thread depends on where the rest of the program leaves the vectors. */
@@ -98,18 +101,28 @@ static bool is_open(const Call *call, Way way, Way last)
            (way == WAY_ALONE && call->plan->schedule.kind == SCHEDULE_LEVELS && levels_parts(call) > 1);
 }
 
+/* A short original may halve its time once it has run for a while, as the processor learns its branches. */
+static int samples_owed(const Tuning *tuning, Way way, Way best)
+{
+    static const double SHORT_SECONDS = 60e-6, FAR_BEHIND = 0.25;
+    enum { CALLS_TO_LEARN = 24, CALLS_BEFORE_LEARNING = 200 };
+    double seconds = tuning->best[way], share = tuning->best[best] / MAX(seconds, 1e-9);
+    if (way == WAY_ORIGINAL && seconds < SHORT_SECONDS && tuning->calls > CALLS_BEFORE_LEARNING &&
+        share > FAR_BEHIND)
+        return CALLS_TO_LEARN;
+    if (way < WAY_PACKED && best != WAY_ORIGINAL && share < CLEAR_WIN)
+        return 0;
+    return way == WAY_ORIGINAL ? 1 : seconds < BEYOND_CACHE_SECONDS ? LATER_SAMPLES : 2;
+}
+
 /* First calls are slowed by cold caches, and any call by other work, so whatever has lost narrowly is given
-   another chance each time the number of calls has doubled. The original always is, unless it is far behind.
- */
+   another chance each time the number of calls has doubled. */
 static void review(Tuning *tuning, Way best)
 {
     tuning->next_review = 2 * tuning->calls;
     for (Way way = WAY_ORIGINAL; way < WAY_COUNT; way++)
-        if (way != best && tuning->samples[way] >= (way == WAY_ORIGINAL ? 0 : SAMPLES) &&
-            (way >= WAY_PACKED || best == WAY_ORIGINAL || tuning->best[best] > CLEAR_WIN * tuning->best[way]))
-            tuning->owed[way] = way == WAY_ORIGINAL                        ? 1
-                                : tuning->best[way] < BEYOND_CACHE_SECONDS ? LATER_SAMPLES
-                                                                           : 2;
+        if (way != best && tuning->samples[way] >= (way == WAY_ORIGINAL ? 0 : SAMPLES))
+            tuning->owed[way] = samples_owed(tuning, way, best);
 }
 
 Way choose_way(Call *call)
@@ -149,6 +162,7 @@ void account_for_gain(Site *site, Plan *plan, double gain)
 {
     plan->tuning.gain += gain;
     site->plans_repay = plan->tuning.gain > 0;
+    site->has_packed_in_vain = plan->product ? !site->plans_repay : site->has_packed_in_vain;
     site->debt = MAX(0, site->debt - gain);
 }
 

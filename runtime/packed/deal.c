@@ -22,29 +22,58 @@ static unsigned sides_of(const Call *call, const Job *job)
     return sides;
 }
 
+/* Finds an output's panel without dividing, which is exact for all 32-bit numbers. */
+typedef struct {
+    long origin;
+    int shift;
+    uint64_t reciprocal;
+} Outputs;
+
+static uint32_t row_of(Outputs outputs, long address)
+{
+    return (uint32_t)((address - outputs.origin) >> outputs.shift);
+}
+
+static uint64_t panel_of(Outputs outputs, uint32_t row)
+{
+    return (uint64_t)((unsigned __int128)outputs.reciprocal * row >> 64);
+}
+
+/* Returns whether all addresses are those of whole elements. */
+static bool deal_listed(const Builder *builder, Outputs outputs, Job job, long *next)
+{
+    long misalignment = 0, operand_origin = builder->operand_origin, panel_rows = builder->panel_rows;
+    int real_size = builder->real_size;
+    Dealt *all = builder->dealt;
+    for (long i = 0; i < job.AT(entries); i++) {
+        long target = job.AT(targets)[i], source = job.AT(sources)[i] - operand_origin;
+        uint32_t row = row_of(outputs, target);
+        uint64_t panel = panel_of(outputs, row);
+        Dealt *dealt = &all[next[panel]++];
+        __builtin_prefetch(dealt + 16, true);
+        misalignment |= (target - outputs.origin) | source;
+        dealt->row = (uint16_t)(row - panel * (uint64_t)panel_rows);
+        dealt->column = (int32_t)(source >> outputs.shift);
+        copy_real(dealt->value, 0, job.AT(values), i, real_size);
+    }
+    return !(misalignment & (real_size - 1));
+}
+
 static bool deal_block(Builder *builder, int part, long block)
 {
-    long *next = builder->next_entry + part * (builder->product->panel_count + 8), misalignment = 0;
-    int shift = builder->real_size == 8 ? 3 : 2;
-    uint32_t panel_rows = (uint32_t)builder->panel_rows;
+    long *next = builder->next_entry + part * (builder->product->panel_count + 8);
+    Outputs outputs = {builder->target_origin, builder->real_size == 8 ? 3 : 2,
+                       UINT64_MAX / (uint64_t)builder->panel_rows + 1};
     if (!list_for_packing(builder, part, (Range){block, block + 1}))
         return false;
     Job job = builder->product->listings[part].job;
-    if (builder->product->is_mirror && !builder->dealt)
+    if (builder->dealt)
+        return deal_listed(builder, outputs, job, next);
+    if (builder->product->is_mirror)
         builder->sides |= sides_of(builder->call, &job);
-    for (long i = 0; i < job.AT(entries); i++) {
-        long target = job.AT(targets)[i] - builder->target_origin,
-             source = job.AT(sources)[i] - builder->operand_origin;
-        uint32_t row = (uint32_t)(target >> shift);
-        long at = next[row / panel_rows]++;
-        if (!builder->dealt)
-            continue;
-        misalignment |= target | source;
-        builder->dealt[at].row = (uint16_t)(row % panel_rows);
-        builder->dealt[at].column = (int32_t)(source >> shift);
-        copy_real(builder->dealt[at].value, 0, job.AT(values), i, builder->real_size);
-    }
-    return !(misalignment & (builder->real_size - 1));
+    for (long i = 0, count = job.AT(entries); i < count; i++)
+        next[panel_of(outputs, row_of(outputs, job.AT(targets)[i]))]++;
+    return true;
 }
 
 /* Only counts, until there is space to deal into. */
@@ -103,31 +132,40 @@ static bool pack_over_dealt(Builder *builder, int part, Panel *panel, const Rows
     return packed;
 }
 
+/* `first` has two places more than the panel has rows. Returns the rows up to the last that has entries. */
+static int sort_by_row(const Dealt *dealt, long count, Rows rows)
+{
+    long *first = memset((long *)rows.first, 0, (size_t)(rows.count + 2) * sizeof(long));
+    int used = 0;
+    for (long i = 0; i < count; i++)
+        first[dealt[i].row + 2]++;
+    for (int row = 0; row < rows.count; row++) {
+        used = first[row + 2] ? row + 1 : used;
+        first[row + 2] += first[row + 1];
+    }
+    for (long i = 0; i < count; i++) {
+        long at = first[dealt[i].row + 1]++;
+        ((int32_t *)rows.columns)[at] = dealt[i].column;
+        copy_real((char *)rows.values, at, dealt[i].value, 0, rows.real_size);
+    }
+    return used;
+}
+
 bool build_scatter_panel(Builder *builder, int part, long number)
 {
     Scratch *scratch = &builder->scratch[part];
     const long *ends = builder->next_entry + (builder->parts - 1) * (builder->product->panel_count + 8);
     long begin = number ? ends[number - 1] : 0, count = ends[number] - begin;
-    int rows = 0;
-    long *first = buffer_reserve(&scratch->first, (size_t)(builder->panel_rows + 2) * sizeof(long));
-    int32_t *columns = buffer_reserve(&scratch->columns, (size_t)count * sizeof(int32_t));
-    char *values = buffer_reserve(&scratch->values, (size_t)(count * builder->real_size));
-    if (!first || !columns || !values || count > MOST_ELEMENTS)
+    Rows rows = {(int)builder->panel_rows, builder->real_size,
+                 buffer_reserve(&scratch->first, (size_t)(builder->panel_rows + 2) * sizeof(long)),
+                 buffer_reserve(&scratch->columns, (size_t)count * sizeof(int32_t)),
+                 buffer_reserve(&scratch->values, (size_t)(count * builder->real_size))};
+    if (!rows.first || !rows.columns || !rows.values || count > MOST_ELEMENTS)
         return false;
-    memset(first, 0, (size_t)(builder->panel_rows + 2) * sizeof(long));
-    for (long i = begin; i < begin + count; i++)
-        first[builder->dealt[i].row + 2]++;
-    for (int row = 0; row < builder->panel_rows; row++) {
-        rows = first[row + 2] ? row + 1 : rows;
-        first[row + 2] += first[row + 1];
-    }
-    for (long i = begin; i < begin + count; i++) {
-        long at = first[builder->dealt[i].row + 1]++;
-        columns[at] = builder->dealt[i].column;
-        copy_real(values, at, builder->dealt[i].value, 0, builder->real_size);
-    }
+    rows.count = sort_by_row(builder->dealt + begin, count, rows);
     Panel *panel = &builder->product->panels[number];
-    *panel = (Panel){.begin = number * builder->panel_rows, .end = number * builder->panel_rows + rows};
-    return pack_over_dealt(builder, part, panel, &(Rows){rows, builder->real_size, first, columns, values},
-                           (Range){begin, begin + count});
+    *panel = (Panel){.begin = number * builder->panel_rows,
+                     .end = number * builder->panel_rows + rows.count,
+                     .columns = span_of_columns(&rows)};
+    return pack_over_dealt(builder, part, panel, &rows, (Range){begin, begin + count});
 }

@@ -165,42 +165,82 @@ static SortedSlice slice_of(const Rows *rows, const uint16_t *order, int lanes)
     return slice;
 }
 
-static void set_column(const Block *block, void *columns, long position, long column)
+#define SPECIALISED static inline __attribute__((always_inline))
+
+SPECIALISED void set_column(const Block *block, long position, long column)
 {
     if (block->layout == LAYOUT_NARROW)
-        ((uint16_t *)columns)[position] = (uint16_t)(column - block->first_column);
+        ((uint16_t *)block->columns)[position] = (uint16_t)(column - block->first_column);
     else
-        ((uint32_t *)columns)[position] = (uint32_t)(column - block->first_column);
+        ((uint32_t *)block->columns)[position] = (uint32_t)(column - block->first_column);
+}
+
+SPECIALISED void fill_step(const Rows *rows, const Block *block, const long *first, uint32_t step, int active,
+                           long position)
+{
+#pragma GCC unroll 8
+    for (int lane = 0; lane < active; lane++) {
+        set_column(block, position + lane, rows->columns[first[lane] + step]);
+        if (block->shared_rows != UNIFORM)
+            copy_value((char *)block->values, position * block->shared_rows + lane, rows, first[lane] + step);
+    }
+}
+
+/* On copies, whose kind is known and which no store can be thought to change. */
+SPECIALISED long fill_as(Rows rows, int real_size, Block block, Layout layout, const SortedSlice *slice,
+                         long position)
+{
+    long first[LANES];
+    int active = slice->lanes;
+    rows.real_size = real_size;
+    block.layout = layout;
+    for (int lane = 0; lane < LANES; lane++)
+        first[lane] = rows.first[slice->row[lane]];
+    for (uint32_t step = 0; step < slice->length[0]; step++, position += active) {
+        while (slice->length[active - 1] <= step)
+            active--;
+        if (active == LANES)
+            fill_step(&rows, &block, first, step, LANES, position);
+        else
+            fill_step(&rows, &block, first, step, active, position);
+        for (long r = 1; r < block.shared_rows; r++)
+            for (int lane = 0; lane < active; lane++)
+                copy_value((char *)block.values, position * block.shared_rows + r * active + lane, &rows,
+                           first[lane] + r * slice->length[lane] + step);
+    }
+    return position;
 }
 
 /* Returns the position after the slice. */
 static long fill_slice(const Rows *rows, const Block *block, const SortedSlice *slice, long position)
 {
-    long first[LANES];
-    int active = slice->lanes, shared = block->shared_rows;
-    for (int lane = 0; lane < LANES; lane++)
-        first[lane] = rows->first[slice->row[lane]];
-    for (uint32_t step = 0; step < slice->length[0]; step++, position += active) {
-        while (slice->length[active - 1] <= step)
-            active--;
-        for (int lane = 0; lane < active; lane++)
-            set_column(block, (void *)block->columns, position + lane, rows->columns[first[lane] + step]);
-        for (int r = 0; r < shared; r++)
-            for (int lane = 0; lane < active; lane++)
-                copy_value((char *)block->values, position * shared + (long)r * active + lane, rows,
-                           first[lane] + (long)r * slice->length[lane] + step);
+    if (block->layout == LAYOUT_NARROW)
+        return rows->real_size == 8 ? fill_as(*rows, 8, *block, LAYOUT_NARROW, slice, position)
+                                    : fill_as(*rows, 4, *block, LAYOUT_NARROW, slice, position);
+    return rows->real_size == 8 ? fill_as(*rows, 8, *block, LAYOUT_WIDE, slice, position)
+                                : fill_as(*rows, 4, *block, LAYOUT_WIDE, slice, position);
+}
+
+SPECIALISED Range span_of(const int32_t *columns, long count)
+{
+    int32_t least = INT32_MAX, most = INT32_MIN;
+    for (long entry = 0; entry < count; entry++) {
+        least = MIN(least, columns[entry]);
+        most = MAX(most, columns[entry]);
     }
-    return position;
+    return (Range){least, most + 1L};
+}
+
+__attribute__((target("avx2"))) static Range span_with_avx2(const int32_t *columns, long count)
+{
+    return span_of(columns, count);
 }
 
 Range span_of_columns(const Rows *rows)
 {
-    int32_t least = INT32_MAX, most = INT32_MIN;
-    for (long entry = rows->first[0]; entry < rows->first[rows->count]; entry++) {
-        least = MIN(least, rows->columns[entry]);
-        most = MAX(most, rows->columns[entry]);
-    }
-    return (Range){least, most + 1L};
+    const int32_t *columns = rows->columns + rows->first[0];
+    long count = rows->first[rows->count] - rows->first[0];
+    return settings.isa >= ISA_AVX2 ? span_with_avx2(columns, count) : span_of(columns, count);
 }
 
 /* Sets out a block of sorted slices, with room for `more` values. Lanes that have ended read past the last
@@ -223,7 +263,7 @@ static bool lay_out(const Rows *rows, Range span, int shared, int slice_count, s
     block->columns = pool_get(pool, (positions + LANES) * (is_narrow ? 2 : 4));
     block->values = pool_get(pool, (values + LANES) * (size_t)rows->real_size);
     for (int lane = 0; block->columns && lane < LANES; lane++)
-        set_column(block, (void *)block->columns, (long)positions + lane, span.begin);
+        set_column(block, (long)positions + lane, span.begin);
     return block->slices && block->columns && block->values;
 }
 

@@ -31,7 +31,6 @@ static bool number_elements(int32_t *numbers, const long *addresses, long count,
 bool pack_panel(Builder *builder, int part, Panel *panel, const Rows *rows)
 {
     panel->cost_before = rows->first[rows->count] - rows->first[0] + (long)COST_PER_ROW * rows->count;
-    panel->columns = span_of_columns(rows);
     return pack_rows(rows, &builder->product->pools[part], &builder->scratch[part].packing, &panel->block);
 }
 

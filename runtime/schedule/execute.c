@@ -51,7 +51,7 @@ static void run_pieces(void *context, int part)
     }
 }
 
-long most_work_in(const Survey *survey, long blocks)
+static long most_work_in(const Survey *survey, long blocks)
 {
     long most = 0;
     for (long block = 0; block < survey->block_count; block++)

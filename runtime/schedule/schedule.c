@@ -4,11 +4,6 @@
 
 #include <limits.h>
 
-static bool is_empty(Range range)
-{
-    return range.begin >= range.end;
-}
-
 /* The usual case of a dense block written row by row, upwards or downwards. */
 static bool blocks_keep_apart(const Call *call, int group)
 {
@@ -17,10 +12,10 @@ static bool blocks_keep_apart(const Call *call, int group)
     Range previous = {0};
     for (long block = 0; block < survey->block_count; block++) {
         Range hull = survey->hulls[block * call->code->AT(group_count) + group];
-        if (is_empty(hull))
+        if (range_is_empty(hull))
             continue;
-        ascend &= is_empty(previous) || previous.end <= hull.begin;
-        descend &= is_empty(previous) || hull.end <= previous.begin;
+        ascend &= range_is_empty(previous) || previous.end <= hull.begin;
+        descend &= range_is_empty(previous) || hull.end <= previous.begin;
         previous = hull;
     }
     return ascend || descend;
@@ -70,21 +65,6 @@ static bool is_injective(Call *call)
     return distinct;
 }
 
-/* The work of the blocks whose writes lie below `address`, each counted by its share. */
-static double work_below(const Call *call, int group, long address)
-{
-    const Survey *survey = &call->plan->survey;
-    double work = 0;
-    for (long block = 0; block < survey->block_count; block++) {
-        Range hull = survey->hulls[block * call->code->AT(group_count) + group];
-        double share = is_empty(hull) || address <= hull.begin
-                           ? 0
-                           : MIN(1, (double)(address - hull.begin) / (double)(hull.end - hull.begin));
-        work += share * (double)(survey->before[block + 1].work - survey->before[block].work);
-    }
-    return work;
-}
-
 Range group_hull(const Call *call, int group)
 {
     Range hull = {0};
@@ -96,62 +76,13 @@ Range group_hull(const Call *call, int group)
     return hull;
 }
 
-static void divide_group(const Call *call, Schedule *schedule, int group)
-{
-    Range hull = group_hull(call, group);
-    double total = work_below(call, group, hull.end);
-    long begin = hull.begin;
-    for (int owner = 0; owner < schedule->owner_count; owner++) {
-        long low = begin, high = hull.end;
-        while (owner + 1 < schedule->owner_count && high - low > 8 + (hull.end - hull.begin) / 1024) {
-            long middle = low + (high - low) / 2;
-            *(work_below(call, group, middle) < total * (owner + 1) / schedule->owner_count ? &low : &high) =
-                middle;
-        }
-        schedule->owned[owner * call->code->AT(group_count) + group] = (Range){begin, high};
-        begin = high;
-    }
-}
-
-/* Returns the work of all owners together, as a multiple of the loop's. */
-static double divide_among_owners(const Call *call, Schedule *schedule)
-{
-    const Survey *survey = &call->plan->survey;
-    long total = survey->before[survey->block_count].work, repeated = 0;
-    for (int group = 0; group < call->code->AT(group_count); group++)
-        divide_group(call, schedule, group);
-    for (int owner = 0; owner < schedule->owner_count; owner++)
-        for (long block = 0; block < survey->block_count; block++)
-            if (share_of_block(call, owner, block) != SHARE_NONE)
-                repeated += survey->before[block + 1].work - survey->before[block].work;
-    return (double)repeated / (double)MAX(total, 1);
-}
-
-Share share_of_block(const Call *call, int owner, long block)
-{
-    int groups = call->code->AT(group_count);
-    const Range *hulls = call->plan->survey.hulls + block * groups,
-                *owned = call->plan->schedule.owned + (ptrdiff_t)owner * groups;
-    bool some = false, all = true;
-    for (int group = 0; group < groups; group++) {
-        if (is_empty(hulls[group]))
-            continue;
-        some |= hulls[group].begin < owned[group].end && owned[group].begin < hulls[group].end;
-        all &= owned[group].begin <= hulls[group].begin && hulls[group].end <= owned[group].end;
-    }
-    if (all) /* a block that writes nothing still adds to the sums */
-        return some || owner == 0 ? SHARE_ALL : SHARE_NONE;
-    return some ? SHARE_SOME : SHARE_NONE;
-}
-
 static ScheduleKind schedule_owned(Call *call, Schedule *schedule)
 {
     const Survey *survey = &call->plan->survey;
     schedule->owner_count = threads_for(survey->before[survey->block_count].work * call->code->AT(weight));
-    schedule->owned = GET(Range, schedule->owner_count * call->code->AT(group_count));
-    if (!schedule->owned)
-        return SCHEDULE_NONE;
     double repetition = divide_among_owners(call, schedule);
+    if (repetition < 0)
+        return SCHEDULE_NONE;
     if (repetition > 1.3 && call->code->AT(trace) && is_injective(call))
         return SCHEDULE_RANGES;
     schedule->is_futile = repetition > 0.8 * schedule->owner_count;
@@ -184,6 +115,7 @@ bool schedule_build(Call *call)
 void schedule_release(Schedule *schedule)
 {
     memory_put(schedule->owned);
+    memory_put(schedule->stintes);
     levels_release(&schedule->levels);
     *schedule = (Schedule){0};
 }

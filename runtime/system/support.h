@@ -88,6 +88,7 @@ void team_await(int part, const atomic_long *counter, long value) PRIVATE(team_a
 void team_share(const void *data, size_t bytes) PRIVATE(team_share);
 
 bool program_catches_signals(double time) PRIVATE(program_catches_signals);
+void workers_stay_out_of_openmp(void) PRIVATE(workers_stay_out_of_openmp);
 void team_in_child(void) PRIVATE(team_in_child);
 
 /* errno and the exception flags, which the runtime's own work and its clock must leave as they were. */

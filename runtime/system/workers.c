@@ -32,7 +32,7 @@ static struct {
     _Alignas(64) atomic_int sleepers, bell;
     atomic_int is_leaving, is_counted;
     atomic_int seats;
-    bool has_host, is_passive;
+    bool has_host, is_passive, stay_out;
     pthread_t host;
     pid_t process;
 } workers;
@@ -147,6 +147,26 @@ static void take_seat(pthread_t host, atomic_int *tickets, int most)
         sleep_while(&workers.is_leaving, 0, NULL);
 }
 
+static void *work_at(void *seat)
+{
+    work((int)(intptr_t)seat);
+    return NULL;
+}
+
+/* OpenMP would count a second team against the cores, and put the program's own to sleep between its regions.
+ */
+static void host_plain_threads(int wanted)
+{
+    pthread_t threads[MAX_PARTS];
+    int started = 0;
+    while (started < wanted && pthread_create(&threads[started], NULL, work_at, (void *)(started + 1L)) == 0)
+        started++;
+    workers.seats = started;
+    ring(&workers.is_counted);
+    for (int i = 0; i < started; i++)
+        pthread_join(threads[i], NULL);
+}
+
 /* Threads spin as their team starts, for milliseconds if two share a core, unless there are more of them than
    cores. So a team that would just fill the cores gets a spare. */
 static void *host(void *unused)
@@ -154,8 +174,10 @@ static void *host(void *unused)
     pthread_t self = pthread_self();
     atomic_int tickets = 0;
     int wanted = threads_wanted();
-    bool has_spare = wanted > 1 && wanted == core_count() && !omp_get_proc_bind();
-    if (!threads_can_end() || !threads_would_start(wanted - 1 + has_spare)) {
+    bool is_bound = omp_get_proc_bind(), has_spare = wanted > 1 && wanted == core_count() && !is_bound;
+    if (workers.stay_out && !is_bound) {
+        host_plain_threads(MIN(wanted, omp_get_thread_limit()) - 1);
+    } else if (!threads_can_end() || !threads_would_start(wanted - 1 + has_spare)) {
         ring(&workers.is_counted);
     } else if (has_spare) {
 #pragma omp parallel num_threads(wanted + 1)
@@ -188,6 +210,13 @@ void workers_dismiss(void)
     pthread_join(workers.host, NULL);
     pthread_setcancelstate(cancellation, NULL);
     workers.has_host = false;
+}
+
+void workers_stay_out_of_openmp(void)
+{
+    if (!workers.stay_out)
+        workers_dismiss();
+    workers.stay_out = true;
 }
 
 /* Threads inherit the mask, and so leave the program's signals to the program's threads. */

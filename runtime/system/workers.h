@@ -8,6 +8,7 @@
 
 /* Of OpenMP 3.0 and 4.0, and so newer than the stubs that old programs define. */
 int omp_get_level(void);
+int omp_get_thread_limit(void);
 int omp_get_proc_bind(void);
 
 /* Starts them if they are not there, and returns their number. */

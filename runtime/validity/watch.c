@@ -50,7 +50,7 @@ static Range pages_around(Range bytes)
     return (Range){bytes.begin & -PAGE, (bytes.end + PAGE - 1) & -PAGE};
 }
 
-static Range pages_within(Range bytes)
+Range pages_within(Range bytes)
 {
     Range pages = {(bytes.begin + PAGE - 1) & -PAGE, bytes.end & -PAGE};
     return pages.begin < pages.end ? pages : (Range){bytes.end, bytes.end};

@@ -8,6 +8,11 @@ typedef struct {
     long begin, end;
 } Range;
 
+static inline bool range_is_empty(Range range)
+{
+    return range.begin >= range.end;
+}
+
 static inline void range_widen(Range *hull, Range range)
 {
     *hull =
@@ -18,6 +23,8 @@ void copy_unchecked(char *to, const char *from, long size) PRIVATE(copy_unchecke
 
 /* Sorts and merges ranges that lie at most `gap` apart. Returns how many remain. */
 long ranges_merge(Range *ranges, long count, long gap) PRIVATE(ranges_merge);
+
+Range pages_within(Range bytes) PRIVATE(pages_within); /* empty, at the end of `bytes`, if there are none */
 
 typedef struct Watch Watch;
 

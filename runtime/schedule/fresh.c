@@ -1,0 +1,43 @@
+/* Maps the pages of a long vector that a loop is the first to write. Left to the loop, each page would cost a
+   fault, and one that it reads first would cost two and interrupt the other cores. */
+#include "runtime/call.h"
+
+#include <sys/mman.h>
+
+enum { LEAST_BYTES = 4 << 20, POPULATE_FOR_WRITING = 23 };
+
+typedef struct {
+    Range pages;
+    int parts;
+} Vector;
+
+static void map_part(void *context, int part)
+{
+    const Vector *vector = context;
+    long count = (vector->pages.end - vector->pages.begin) / PAGE, from = count * part / vector->parts,
+         to = count * (part + 1) / vector->parts;
+    UserState user = user_state();
+    madvise((char *)vector->pages.begin + from * PAGE, (size_t)(to - from) * PAGE, POPULATE_FOR_WRITING);
+    restore_user_state(user);
+}
+
+static bool is_fresh(Range pages)
+{
+    unsigned char is_resident;
+    return mincore((char *)((pages.begin + pages.end) / 2 & -PAGE), PAGE, &is_resident) == 0 &&
+           !(is_resident & 1);
+}
+
+void map_fresh_outputs(const Call *call)
+{
+    static const unsigned ALWAYS_WRITTEN = AT(writes) | AT(affine) | AT(certain);
+    for (int k = 0; k < call->code->AT(access_count); k++) {
+        if ((flags_of(call, k) & ALWAYS_WRITTEN) != ALWAYS_WRITTEN || call->stride[k] != size_of(call, k) ||
+            call->end * size_of(call, k) < LEAST_BYTES)
+            continue;
+        Vector vector = {pages_within((Range){call->first[k], call->first[k] + call->end * size_of(call, k)}),
+                         parts_for(call->end)};
+        if (is_fresh(vector.pages))
+            team_run(vector.parts, map_part, &vector);
+    }
+}
