@@ -204,7 +204,7 @@ static void write_assignment(const Body *body, const Stmt *stmt)
 
 static void write_list(const Body *body, const Stmt *list);
 
-static bool is_inspector(Variant variant)
+bool is_inspector(Variant variant)
 {
     return variant == BODY_SURVEY || variant == BODY_TRACE || variant == BODY_LIST;
 }

@@ -375,7 +375,7 @@ static const char *level_of(const Kernel *kernel, Variant variant, bool is_wide)
 {
     if (is_wide)
         return variant == BODY_RANGE && store_to_unroll(kernel) ? "O3,no-tree-loop-vectorize" : "O3";
-    if (variant == BODY_SURVEY || variant == BODY_TRACE || variant == BODY_LIST)
+    if (is_inspector(variant))
         return THRIFTY;
     return has_wide_version(kernel, variant) ? THRIFTY : "O2";
 }
@@ -387,7 +387,8 @@ static void write_variant(Writer *writer, Variant variant, const char *suffix, c
     const Access *sum = sum_in_memory(kernel, variant);
     const Stmt *unrolled = *target && variant == BODY_RANGE ? store_to_unroll(kernel) : NULL;
     open_function(writer, arena_printf(arena, "%s%s", variant_name(variant), suffix),
-                  level_of(kernel, variant, *target), target);
+                  level_of(kernel, variant, *target),
+                  kernel->zero_guard && is_inspector(variant) ? ", __no_sanitize_address__" : target);
     declare_job(writer, variant);
     if (sum)
         line(writer, "@ptr @sum0 = %s; @i64 @stride = %s - @sum0;",

@@ -93,6 +93,7 @@ void put_function(Writer *writer, bool exists, const char *name, const char *suf
 bool has_function(const Kernel *kernel, Variant variant);
 bool is_vectorised(const Kernel *kernel, Variant variant);
 bool has_wide_version(const Kernel *kernel, Variant variant);
+bool is_inspector(Variant variant);
 bool adds_terms(Variant variant);
 const char *term_type(const Scalar *sum);
 const char *scalar_type(const Scalar *scalar);

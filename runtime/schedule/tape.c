@@ -180,7 +180,7 @@ bool tape_begin(Call *call)
 static void undo_changes_after(long end)
 {
     const Change *changes = (const Change *)recorder.changes.items;
-    for (long i = recorder.changes.count; i-- > 0 && changes[i].iteration > end;) {
+    for (long i = recorder.changes.count - 1; i >= 0 && changes[i].iteration > end; i--) {
         Cell *cell = cell_at(shadow_of(changes[i].access), changes[i].access, changes[i].address);
         cell->value = changes[i].before.value;
         cell->writer = changes[i].before.writer;
