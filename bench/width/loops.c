@@ -371,6 +371,23 @@ static void spgemm(OPERANDS)
     }
 }
 
+/* The length of each row of the matrix's square. */
+static void spgemm_pattern(OPERANDS)
+{
+    Index *mark = iy + n;
+    memset(mark, -1, (size_t)n * sizeof *mark);
+    for (Index i = 0; i < n; i++) {
+        Index count = 0;
+        for (Index k = first[i]; k < first[i + 1]; k++)
+            for (Index l = first[col[k]]; l < first[col[k] + 1]; l++)
+                if (mark[col[l]] != i) {
+                    mark[col[l]] = i;
+                    count++;
+                }
+        iy[i] = count;
+    }
+}
+
 static void trsv_row(OPERANDS)
 {
     for (Index i = 0; i < n; i++) {
@@ -493,6 +510,20 @@ static void grid_map(OPERANDS)
                 (x[(i - 1) * n + j] + x[(i + 1) * n + j] + x[i * n + j - 1] + x[i * n + j + 1]) / 4;
 }
 
+static void grid_reduce(OPERANDS)
+{
+    OMP(parallel for)
+    for (Index i = 0; i < n; i++) {
+        Real s = 0;
+        OMP(simd reduction(+ : s))
+        for (Index j = 0; j < n; j++) {
+            Real distance = x[j] - x[i];
+            s += val[j] / (1 + distance * distance);
+        }
+        y[i] = s;
+    }
+}
+
 static void shift_invariant(OPERANDS)
 {
     OMP(parallel)
@@ -599,6 +630,7 @@ const Loop LOOPS[] = {
     {"SPMV_LIST", spmv_list, LISTS, THREADED},
     {"SPMM", spmm, ROWS, THREADED},
     {"SPGEMM", spgemm, COARSE, SERIAL},
+    {"SPGEMM_PATTERN", spgemm_pattern, COARSE, SERIAL},
     {"TRSV_ROW", trsv_row, LOWER, SERIAL},
     {"TRSV_COL", trsv_col, LOWER, SERIAL},
     {"GAUSS_SEIDEL", gauss_seidel, ROWS, SERIAL},
@@ -607,6 +639,7 @@ const Loop LOOPS[] = {
     {"LU_LEFT", lu_left, BAND, SERIAL},
     {"LU_RIGHT", lu_right, BAND, SERIAL},
     {"GRID_MAP", grid_map, SQUARE, THREADED},
+    {"GRID_REDUCE", grid_reduce, SQUARE, THREADED},
     {"SHIFT_INVARIANT", shift_invariant, SQUARE, THREADED},
     {"GEMV", gemv, SQUARE, THREADED},
     {"GEMM", gemm, CUBIC, THREADED},
