@@ -47,6 +47,36 @@ const Stmt *store_to_unroll(const Kernel *kernel)
     return is_real && access_of(kernel, store, store->target)->flags & __splift_affine ? store : NULL;
 }
 
+static bool is_moving_index(const Expr *expr, void *assigned)
+{
+    return expr->kind == EX_LOAD && !type_is_floating(expr->type) && expr_uses_any(expr, assigned);
+}
+
+static bool is_stream(const Kernel *kernel, const Stmt *loop)
+{
+    g_autoptr(GHashTable) assigned = g_hash_table_new(NULL, NULL);
+    stmts_collect_assigned(loop->body, assigned);
+    bool stores = false;
+    for (const Stmt *stmt = loop->body->next; stmt; stmt = stmt->next) {
+        if (stmt->kind != ST_ASSIGN || stmt_find_read(stmt, is_moving_index, assigned) ||
+            expr_find(stmt->value, may_set_errno, NULL) || stores_to_local(kernel, stmt))
+            return false;
+        stores |= stmt_is_store(stmt) && type_is_floating(stmt->target->type) &&
+                  expr_uses_any(stmt->target, assigned);
+    }
+    return stores;
+}
+
+bool streams_in_inner_loop(const Kernel *kernel)
+{
+    if (kernel->product || kernel->order == __splift_ordered || kernel->traits & __splift_has_work_arrays)
+        return false;
+    FOR_ITEMS (const Stmt, stmt, kernel->statements)
+        if (stmt->kind == ST_LOOP && stmt->body && is_stream(kernel, stmt))
+            return true;
+    return false;
+}
+
 /* gcc does not vectorise a loop with gathers, but it does four iterations whose stores stand together. */
 void write_unrolled(Writer *writer, const Stmt *store)
 {

@@ -50,7 +50,8 @@ bool is_vectorised(const Kernel *kernel, Variant variant)
 
 bool has_wide_version(const Kernel *kernel, Variant variant)
 {
-    return is_vectorised(kernel, variant) || (variant == BODY_RANGE && store_to_unroll(kernel));
+    return is_vectorised(kernel, variant) ||
+           (variant == BODY_RANGE && (store_to_unroll(kernel) || streams_in_inner_loop(kernel)));
 }
 
 void open_function(Writer *writer, const char *name, const char *level, const char *target)

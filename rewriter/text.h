@@ -82,6 +82,7 @@ void decline_odd_starts(Writer *writer);
 void write_sifted(Writer *writer, Variant variant);
 const Stmt *
 store_to_unroll(const Kernel *kernel); /* the one store of a long expression with gathers, or null */
+bool streams_in_inner_loop(const Kernel *kernel); /* so that the compiler can vectorise that */
 void write_unrolled(Writer *writer, const Stmt *store);
 
 void write_dense(Writer *writer); /* dense.c */
