@@ -69,8 +69,6 @@ void end_iteration_aside(Writer *writer, Variant variant)
 {
     if (has_terms_by_iteration(writer->kernel, variant))
         end_extremes(writer, writer->kernel->term_count);
-    else if (adds_terms(variant))
-        note_nans(writer);
     if (works_in_copy(writer->kernel, variant))
         line(writer, "@hand_back(@t, @shift);");
 }

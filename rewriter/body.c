@@ -190,8 +190,8 @@ static void write_assignment(const Body *body, const Stmt *stmt)
     const Scalar *sum = body->variant != BODY_SERIAL && facts_of(body->kernel, stmt)->addends
                             ? scalar_of(body->kernel, stmt_assigned(stmt))
                             : NULL;
-    if (sum && sum->is_kept_by_libm) {
-        write_extreme_of_libm(writer, sum);
+    if (sum && sum->extreme && (sum->is_kept_by_libm || body->kernel->traits & __splift_takes_nans)) {
+        write_new_extreme(writer, body->variant, sum);
         return;
     }
     if (sum && !sum->extreme) {

@@ -16,13 +16,6 @@ void begin_extremes(Writer *writer)
 }
 
 /* A NaN that is taken makes the loop forget all that came before, and so goes first among the terms. */
-void note_nans(Writer *writer)
-{
-    FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars)
-        if (scalar->extreme && writer->kernel->traits & __splift_takes_nans)
-            line(writer, "@nans |= (@v%d != @v%d) << %d;", scalar->number, scalar->number, scalar->sum);
-}
-
 void end_extremes(Writer *writer, int term_count)
 {
     FOR_ITEMS (const Scalar, scalar, writer->kernel->scalars) {
@@ -34,11 +27,21 @@ void end_extremes(Writer *writer, int term_count)
     }
 }
 
-void write_extreme_of_libm(Writer *writer, const Scalar *extreme)
+/* A new leader is rare. The empty statement keeps the branch, which is faster than a chain of conditional
+ * moves. */
+void write_new_extreme(Writer *writer, Variant variant, const Scalar *extreme)
 {
-    line(writer, "{ @%s @key = %s;", scalar_type(extreme), text_of(writer, extreme->key));
-    line(writer, "if (__builtin_%s(@key, @v%d)) @v%d = @key; }",
-         extreme->extreme == __splift_maximum ? "isgreater" : "isless", extreme->number, extreme->number);
+    int n = extreme->number;
+    bool is_rare = !has_terms_by_iteration(writer->kernel, variant);
+    line(writer, "{");
+    line(writer, "@%s @key = %s;", scalar_type(extreme), text_of(writer, extreme->key));
+    if (extreme->is_kept_by_libm)
+        line(writer, "if (__builtin_%s(@key, @v%d))",
+             extreme->extreme == __splift_maximum ? "isgreater" : "isless", n);
+    line(writer, "{ @v%d = @key; %s}", n, is_rare ? "__asm__(\"\"); " : "");
+    if (is_rare && writer->kernel->traits & __splift_takes_nans)
+        line(writer, "@nans |= (@key != @key) << %d;", extreme->sum);
+    line(writer, "}");
 }
 
 void decline_odd_starts(Writer *writer)

@@ -73,9 +73,8 @@ bool write_taped(Writer *writer, Variant variant,
 
 /* extremes.c */
 void begin_extremes(Writer *writer);
-void note_nans(Writer *writer); /* after each iteration */
 void end_extremes(Writer *writer, int term_count);
-void write_extreme_of_libm(Writer *writer, const Scalar *extreme);
+void write_new_extreme(Writer *writer, Variant variant, const Scalar *extreme);
 void decline_odd_starts(Writer *writer);
 
 /* batches.c */
