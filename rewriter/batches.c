@@ -77,16 +77,45 @@ bool streams_in_inner_loop(const Kernel *kernel)
     return false;
 }
 
+/* The processor follows neither so many streams nor a gather that drifts through its array. One that jumps
+   about is left alone. */
+static void write_prefetches(Writer *writer, const Stmt *stmt)
+{
+    enum { LEAST_ITERATIONS = 1 << 17, STREAM_AHEAD = 1024, GATHER_AHEAD = 4096, DRIFT = 2048 };
+    if (expr_has_kind(stmt->value, EX_SELECT) || !facts_of(writer->kernel, stmt)->uses->len)
+        return;
+    line(writer, "if (@hi - @lo > %d) {", LEAST_ITERATIONS);
+    FOR_ITEMS (const Use, use, facts_of(writer->kernel, stmt)->uses) {
+        int k = use->access->number;
+        if (use->access->flags & __splift_cell)
+            continue;
+        line(writer, "@a = (@i64)%s;", text_of(writer, use->load->arg[0]));
+        if (use->access->flags & __splift_affine)
+            line(writer, "__builtin_prefetch((void *)(@a + %d));", STREAM_AHEAD);
+        else
+            line(
+                writer,
+                "__builtin_prefetch((void *)(@a + ((@u64)(@a - @seen[%d] + %d) < %d) * %d)); @seen[%d] = @a;",
+                k, DRIFT, 2 * DRIFT, GATHER_AHEAD, k);
+    }
+    line(writer, "}");
+}
+
 /* gcc does not vectorise a loop with gathers, but it does four iterations whose stores stand together. */
 void write_unrolled(Writer *writer, const Stmt *store)
 {
     enum { COPIES = 4 };
     const char *real = type_name(store->value->type);
+    line(writer, "{ @i64 @seen[%u] = {0};", writer->kernel->accesses->len);
     line(writer, "while (@n + %d <= @hi) {", COPIES);
     line(writer, "@%s @results[%d]; @ptr @places[%d];", real, COPIES, COPIES);
     for (int copy = 0; copy < COPIES; copy++) {
         write_counters(writer, BODY_RANGE);
-        write_statements(writer, BODY_RANGE, writer->kernel->loop->body, store);
+        for (const Stmt *stmt = writer->kernel->loop->body; stmt != store->next; stmt = stmt->next) {
+            if (copy == 0 && stmt != writer->kernel->exit)
+                write_prefetches(writer, stmt);
+            write_statements(writer, BODY_RANGE, stmt, stmt == store ? stmt : stmt->next);
+        }
         line(writer, "@results[%d] = %s; @places[%d] = %s;", copy, text_of(writer, store->value), copy,
              text_of(writer, store->target->arg[0]));
         write_statements(writer, BODY_RANGE, store->next, NULL);
@@ -94,5 +123,37 @@ void write_unrolled(Writer *writer, const Stmt *store)
     }
     for (int copy = 0; copy < COPIES; copy++)
         line(writer, "*(@%s *)(void *)@places[%d] = @results[%d];", real, copy, copy);
+    line(writer, "} }");
+}
+
+bool is_screened(const Kernel *kernel)
+{
+    bool has_indices = false, is_all_affine = true;
+    FOR_ITEMS (const Access, access, kernel->accesses) {
+        has_indices |= type_is_integer(access->type) && !(access->flags & __splift_cell);
+        is_all_affine &= (access->flags & __splift_affine) != 0;
+    }
+    return kernel->order == __splift_search && (is_all_affine || !has_indices);
+}
+
+/* Few batches hold a winner, and whether one does is a test that vectorises. */
+void write_screened(Writer *writer)
+{
+    enum { BATCH = 128 };
+    const Kernel *kernel = writer->kernel;
+    line(writer, "while (@n + %d <= @hi) {", BATCH);
+    line(writer, "@i32 @winners = 0;");
+    line(writer, "for (@a = 0; @a < %d; @a++, @n++) {", BATCH);
+    write_counters(writer, BODY_RANGE);
+    line(writer, "@winners |= !!%s;", text_of(writer, kernel->beats));
+    line(writer, "}");
+    line(writer, "if (!@winners) continue;");
+    FOR_ITEMS (const Scalar, scalar, kernel->scalars)
+        if (scalar->role == SCALAR_INDUCTION)
+            line(writer, "@head%d = (@%s)((@u64)@head%d - %d * (@u64)@step%d);", scalar->number,
+                 scalar_type(scalar), scalar->number, BATCH, scalar->number);
+    line(writer, "for (@n -= %d, @a = 0; @a < %d; @a++, @n++) {", BATCH, BATCH);
+    write_iteration(writer, BODY_RANGE);
+    line(writer, "}");
     line(writer, "}");
 }

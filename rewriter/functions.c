@@ -51,7 +51,8 @@ bool is_vectorised(const Kernel *kernel, Variant variant)
 bool has_wide_version(const Kernel *kernel, Variant variant)
 {
     return is_vectorised(kernel, variant) ||
-           (variant == BODY_RANGE && (store_to_unroll(kernel) || streams_in_inner_loop(kernel)));
+           (variant == BODY_RANGE &&
+            (store_to_unroll(kernel) || is_screened(kernel) || streams_in_inner_loop(kernel)));
 }
 
 void open_function(Writer *writer, const char *name, const char *level, const char *target)
@@ -320,7 +321,7 @@ void write_counters(Writer *writer, Variant variant)
     }
 }
 
-static void write_iteration(Writer *writer, Variant variant)
+void write_iteration(Writer *writer, Variant variant)
 {
     const Kernel *kernel = writer->kernel;
     bool counts = variant == BODY_TRACE || variant == BODY_LIST;
@@ -400,6 +401,8 @@ static void write_variant(Writer *writer, Variant variant, const char *suffix, c
     line(writer, "@n = @lo;");
     if (unrolled)
         write_unrolled(writer, unrolled);
+    if (*target && variant == BODY_RANGE && is_screened(kernel))
+        write_screened(writer);
     if (is_vectorised(kernel, variant))
         line(writer, "#pragma GCC ivdep");
     if (kernel->sieve && adds_terms(variant) && !kernel->product) {

@@ -55,7 +55,8 @@ void write_first_clause(Writer *writer);
 void write_functions(Writer *writer);                /* functions.c */
 void write_tables(Writer *writer, const Plan *plan); /* tables.c */
 
-void write_formula(Writer *writer);                   /* steps.c */
+void write_formula(Writer *writer); /* steps.c */
+void write_iteration(Writer *writer, Variant variant);
 void write_counters(Writer *writer, Variant variant); /* at the head of iteration `@n` */
 
 /* aside.c */
@@ -83,6 +84,8 @@ const Stmt *
 store_to_unroll(const Kernel *kernel); /* the one store of a long expression with gathers, or null */
 bool streams_in_inner_loop(const Kernel *kernel); /* so that the compiler can vectorise that */
 void write_unrolled(Writer *writer, const Stmt *store);
+bool is_screened(const Kernel *kernel); /* a search through consecutive elements */
+void write_screened(Writer *writer);
 
 void write_dense(Writer *writer); /* dense.c */
 

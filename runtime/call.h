@@ -132,7 +132,13 @@ typedef struct {
     const char *why; /* the original ran last time */
 } Statistics;
 
-enum { PLANS_PER_SITE = 12 };
+typedef struct {
+    long calls, next;
+    double pace[2]; /* iterations in a second: replaced, and as written */
+    bool prefers_original;
+} Trial;
+
+enum { PLANS_PER_SITE = 12, SIZE_CLASSES = 8 };
 
 typedef struct Site Site;
 
@@ -142,6 +148,7 @@ struct Site {
     int line;
     Statistics statistics;
     Plan *plans[PLANS_PER_SITE];
+    Trial trials[SIZE_CLASSES];
     double seconds_per_trip; /* of the original */
     double debt;             /* seconds that speculation has lost, and not yet won back */
     bool plans_repay, test_failed;
@@ -159,7 +166,7 @@ typedef struct {
     long first[MAX_ACCESSES]; /* address of each affine access */
     long stride[MAX_ACCESSES];
     long base[MAX_ACCESSES]; /* of each surveyed access */
-    long terms, terms_added_singly;
+    Trial *trial;            /* if the call is timed for one */
     UserState user;
     bool is_alone;
     bool awaits_verdict; /* its results are set aside, to be compared with the original's */
@@ -213,6 +220,10 @@ void account_for_lost_pattern(Plan *plan) PRIVATE(account_for_lost_pattern);
 void account_for_lost_matrix(Plan *plan) PRIVATE(account_for_lost_matrix);
 int threads_for(long work) PRIVATE(threads_for);
 int parts_for(long work) PRIVATE(parts_for); /* the same, or 1 while the program is faster so */
+
+/* trials.c */
+bool trial_wants_original(Call *call) PRIVATE(trial_wants_original);
+void trial_note_time(const Call *call, bool is_original, double seconds) PRIVATE(trial_note_time);
 
 /* pace.c */
 void pace_note_call(long trips) PRIVATE(pace_note_call);

@@ -56,26 +56,17 @@ static bool execute(Call *call, Way way, Slot *slots)
     return true;
 }
 
-/* A sum that stays near zero defeats its rehearsal, and a loop that only adds is then better left alone. */
-static void review_sums(Call *call)
-{
-    Site *site = call->site;
-    bool failed = call->terms_added_singly > call->terms * 3 / 4 && !has_trait(call, AT(writes_memory));
-    site->next_rest = failed ? MIN(4 * site->next_rest + 1, 1024) : 0;
-    site->rest = site->next_rest / 2;
-}
-
 static const char *run_unsurveyed(Call *call, Slot *slots)
 {
-    if (settings.policy == POLICY_AUTO && call->site->rest > 0) {
-        call->site->rest--;
+    if (trial_wants_original(call))
         return NO_GAIN;
-    }
+    double start = call->trial ? now() : 0;
     if (!accesses_are_disjoint(call))
         return OVERLAP;
     if (!execute(call, WAY_SCHEDULED, slots))
         return "memory ran out, or a search met a NaN";
-    review_sums(call);
+    if (call->trial)
+        trial_note_time(call, false, now() - start);
     return NULL;
 }
 
@@ -214,7 +205,7 @@ static const char *run_entered(Call *call, Slot *slots)
     code->AT(enter)(call->slots, &entry);
     aside_attach(call);
     call->trips = entry.AT(result);
-    call->begin = call->terms = call->terms_added_singly = 0;
+    call->begin = 0;
     call->end = call->trips - has_trait(call, AT(repeats_last));
     if (call->trips < call->site->least_trips || call->end < 1)
         return "too few iterations";

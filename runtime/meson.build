@@ -4,6 +4,7 @@ runtime_sources = files(
   'race.c',
   'site.c',
   'statistics.c',
+  'trials.c',
   'tuning.c',
   'verify.c',
   'dense/clusters.c',

@@ -126,6 +126,8 @@ void __splift_after(__splift_site *public, Slot *slots)
     site->statistics.seconds += seconds;
     if (watched.compares)
         verify_compare(site, public->AT(loop), slots);
+    if (call.trial)
+        trial_note_time(&call, true, seconds);
     if (watched.plan && settings.policy == POLICY_AUTO) {
         note_original_time(site, watched.plan, seconds);
         if (seconds < LEAST_SECONDS)
@@ -147,6 +149,7 @@ static int run_locked(__splift_site *public, Site *site, Slot *slots)
     call.site = site;
     call.code = public->AT(loop);
     call.plan = NULL;
+    call.trial = NULL;
     call.trips = 0;
     call.user = user_state();
     site->statistics.calls++;
@@ -158,7 +161,8 @@ static int run_locked(__splift_site *public, Site *site, Slot *slots)
     restore_user_state(call.user);
     if (why && call.code->AT(dense) && call.trips >= site->least_trips && settings.policy == POLICY_AUTO)
         publish_least(public, call.trips + 1);
-    if (why ? !call.code->AT(dense) : call.awaits_verdict)
+    bool is_timed = call.plan || call.trial || (settings.statistics && !call.code->AT(dense));
+    if (why ? is_timed : call.awaits_verdict)
         return watch_original(public, slots, !why);
     atomic_flag_clear(&busy);
     return why ? run_original(public->AT(loop), slots) : AT(done); /* a dense nest may have other exits */

@@ -22,7 +22,6 @@ typedef struct {
 /* Passes from piece to piece. */
 typedef struct {
     _Alignas(64) atomic_long pieces;
-    long added, added_singly;
     double sums[MAX_SUMS]; /* or the bits of a float or an integer */
 } Baton;
 
@@ -67,11 +66,10 @@ static void add_integers(void *sum, const char *terms, const char *end)
     memcpy(sum, &total, sizeof total);
 }
 
-static long add_reals(void *sum, int size, const char *terms, const char *end)
+static void add_reals(void *sum, int size, const char *terms, const char *end)
 {
     const Kernels *kernels = kernels_for(size);
-    return (modes_are_default() ? kernels->add_in_order : kernels->add_singly)(sum, terms,
-                                                                               (end - terms) / size);
+    (modes_are_default() ? kernels->add_in_order : kernels->add_singly)(sum, terms, (end - terms) / size);
 }
 
 static inline double real_at(const char *place, int size)
@@ -143,7 +141,6 @@ Sums *sums_begin(Call *call, int parts, const long *work, long most_at_once)
     }
     if (memcmp(&sums->form, &form, sizeof form) != 0)
         sums->form = form;
-    sums->exact.added = sums->exact.added_singly = 0;
     atomic_store_explicit(&sums->rough.pieces, 0, memory_order_relaxed);
     atomic_store_explicit(&sums->exact.pieces, 0, memory_order_relaxed);
     for (int p = 0; p < parts; p++) {
@@ -188,18 +185,16 @@ static void add_kept_terms(Sums *sums, Part *part)
     for (int s = 0; s < sums->form.count; s++) {
         const Terms *terms = &part->of[s];
         int size = sums->form.sizes[s];
-        long count = (terms->next - terms->begin) / size, singly = 0;
+        long count = (terms->next - terms->begin) / size;
         if (sums->form.kinds[s] == INTEGER)
             add_integers(&exact->sums[s], terms->begin, terms->next);
         else if (sums->form.kinds[s] < FREE)
             let_compete(&exact->sums[s], size, sums->form.kinds[s] == MAXIMUM, sums->form.manner,
                         terms->begin, terms->next);
         else if (sums->form.kinds[s] == REHEARSED)
-            singly = kernels_for(size)->add_rehearsed(&exact->sums[s], terms->begin, count, terms->rehearsal);
+            kernels_for(size)->add_rehearsed(&exact->sums[s], terms->begin, count, terms->rehearsal);
         else
-            singly = add_reals(&exact->sums[s], size, terms->begin, terms->next);
-        exact->added += sums->form.kinds[s] >= PLAIN ? count : 0;
-        exact->added_singly += sums->form.kinds[s] >= PLAIN ? singly : 0;
+            add_reals(&exact->sums[s], size, terms->begin, terms->next);
     }
     part->has_begun = false;
 }
@@ -275,6 +270,4 @@ void sums_end(const Sums *sums, Call *call)
     int slots[MAX_SUMS];
     for (int s = sums->form.count ? sum_slots(call->code, slots) : 0; s-- > 0;)
         memcpy(&call->slots[slots[s]], &sums->exact.sums[s], sizeof(double));
-    call->terms += sums->exact.added;
-    call->terms_added_singly += sums->exact.added_singly;
 }
