@@ -74,7 +74,7 @@ static Wrap *wrap_loop(Arena *arena, const Plan *plan, int site, bool is_held)
         put(&writer, "@r = @run_formula(&@site_%d, @s, &@formula_%d); } else { @settle(); ", site, site);
     else
         put(&writer, "@r = @run(&@site_%d, @s); } else { ", site);
-    put(&writer, "%s} if (@r == @done) { ", kernel->is_announced ? "@forget(); " : "");
+    put(&writer, "%s} if (@r == @done) { ", kernel->is_announced ? "@keeps_notes = 0; " : "");
     FOR_ITEMS (const Scalar, scalar, kernel->scalars)
         if (scalar->is_returned)
             put(&writer, "%s = %s%s; ", scalar->var->name,

@@ -43,6 +43,7 @@ runtime_sources = files(
   'system/settings.c',
   'system/team.c',
   'system/workers.c',
+  'validity/bytes.c',
   'validity/pages.c',
   'validity/plans.c',
   'validity/trust.c',

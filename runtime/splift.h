@@ -301,9 +301,11 @@ void __splift_abandon(const int *); /* that answer, if the user's loop has left 
 
 /* Notes from the dataflow analysis. While trust is on, every write of this thread is either made by the
    runtime or announced, so that an array which none of them touches is known to be unchanged. */
-void __splift_trust(int);                   /* +1 before a statement, -1 after it */
-void __splift_doubt(void);                  /* anything may have changed, unless a caller vouches */
-void __splift_forget(void);                 /* anything may have changed */
+void __splift_trust(int);   /* +1 before a statement, -1 after it */
+void __splift_doubt(void);  /* anything may have changed, unless a caller vouches */
+void __splift_forget(void); /* anything may have changed */
+__extension__ extern __thread int __splift_keeps_notes /* clearing it forgets, without the cost of a call */
+    __attribute__((__tls_model__("initial-exec")));
 void __splift_will_write(long, long, long); /* first and last element, and their size */
 void __splift_will_fill(long, long, long, long, long,
                         long);             /* also the ends of their evenly spaced values, and their number */

@@ -10,9 +10,11 @@
 #if REAL_SIZE == 4
 typedef float Real;
 typedef int32_t RealBits;
+#define BROADCAST "vbroadcastss"
 #else
 typedef double Real;
 typedef int64_t RealBits;
+#define BROADCAST "vbroadcastsd"
 #endif
 
 #if defined __AVX512F__
@@ -153,11 +155,11 @@ INLINE Lanes lanes_gather(const Real *x, const size_t at[LANES])
     FOR_PIECES(p)
     {
         const size_t *i = at + (ptrdiff_t)p * WIDTH;
-#if REGISTER_SIZE == 64 && REAL_SIZE == 8
-        lanes.piece[p] = _mm512_set1_pd(x[i[0]]);
+#if REGISTER_SIZE == 64
+        lanes.piece[p] = INTRINSIC(set1)(x[i[0]]);
 #pragma GCC unroll 8
         for (int lane = 1; lane < LANES; lane++) /* gcc would load and broadcast apart */
-            __asm__("vbroadcastsd %1, %0%{%2%}"
+            __asm__(BROADCAST " %1, %0%{%2%}"
                     : "+v"(lanes.piece[p])
                     : "m"(x[i[lane]]), "Yk"((__mmask8)(1 << lane)));
 #elif REGISTER_SIZE >= 8 * REAL_SIZE

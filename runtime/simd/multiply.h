@@ -63,6 +63,7 @@ INLINE Lanes gather_step(const Real *x, const char *columns, int size)
     for (int lane = 0; lane < LANES; lane++) {
         uint64_t pair = 0;
         memcpy(&pair, columns + (size_t)(lane & ~1) * size, 2 * (size_t)size);
+        __asm__("" : "+r"(pair)); /* gcc would take it through a vector register */
         at[lane] = lane % 2 ? pair >> 8 * size : size == 2 ? (uint16_t)pair : (uint32_t)pair;
     }
     return lanes_gather(x, at);

@@ -116,13 +116,19 @@ static bool overlooks_holes(void)
     return overlooks;
 }
 
+/* The name `close` may be the program's own. */
+static void close_descriptor(int descriptor)
+{
+    syscall(SYS_close, descriptor);
+}
+
 /* Out of the way of the numbers that the program's own files would have had, but below 64: growing the table
    of a process with threads takes milliseconds. */
 static int moved_up(int descriptor)
 {
     int moved = descriptor < 0 ? -1 : fcntl(descriptor, F_DUPFD_CLOEXEC, LEAST_DESCRIPTOR);
     if (descriptor >= 0)
-        close(descriptor);
+        close_descriptor(descriptor);
     return moved;
 }
 
@@ -242,8 +248,8 @@ bool pages_enrol(Range outer, Range inner)
 void pages_in_child(void)
 {
     if (tracker.works && inode_of(tracker.faults) == tracker.faults_inode) {
-        close(tracker.faults);
-        close(tracker.pagemap);
+        close_descriptor(tracker.faults);
+        close_descriptor(tracker.pagemap);
     }
     tracker.was_tried = tracker.works = false;
 }

@@ -17,10 +17,8 @@ typedef struct {
 } Fact;
 
 /* Notes stand in the program's own loops, and must cost next to nothing while no stamp or fact is held. */
-static _Thread_local struct {
-    int depth;
-    bool is_keeping_notes;
-} state __attribute__((tls_model("initial-exec")));
+static _Thread_local int depth __attribute__((tls_model("initial-exec")));
+_Thread_local int __splift_keeps_notes __attribute__((tls_model("initial-exec")));
 
 static _Thread_local struct {
     long time, horizon; /* nothing is known of what happened before the horizon */
@@ -41,29 +39,29 @@ static bool holds(Range outer, Range inner)
 
 static void keep_notes(void)
 {
-    if (state.is_keeping_notes)
+    if (__splift_keeps_notes)
         return;
     /* A later thread may get these notes' address, but never their times. */
     static atomic_long threads;
     notes.time = notes.time ? notes.time : ++threads << 40;
     notes.forgotten = notes.horizon = ++notes.time;
-    state.is_keeping_notes = true;
+    __splift_keeps_notes = true;
 }
 
 void __splift_forget(void)
 {
-    state.is_keeping_notes = false;
+    __splift_keeps_notes = false;
 }
 
 void __splift_doubt(void)
 {
-    if (!state.depth)
-        state.is_keeping_notes = false;
+    if (!depth)
+        __splift_keeps_notes = false;
 }
 
 void __splift_trust(int change)
 {
-    state.depth += change;
+    depth += change;
 }
 
 static void log_write(Range range)
@@ -83,7 +81,7 @@ static void log_write(Range range)
 void trust_note_write(Range range, void *unused)
 {
     (void)unused;
-    if (!state.is_keeping_notes)
+    if (!__splift_keeps_notes)
         return;
     log_write(range);
     for (Fact *fact = notes.facts; fact < notes.facts + FACTS; fact++)
@@ -97,7 +95,7 @@ static Range between(long first, long last, long size)
 
 void __splift_will_write(long first, long last, long size)
 {
-    if (state.is_keeping_notes)
+    if (__splift_keeps_notes)
         trust_note_write(between(first, last, size), NULL);
 }
 
@@ -117,7 +115,7 @@ void __splift_will_fill(long first, long last, long size, long first_value, long
 
 void __splift_will_swap(long a, long b, long size)
 {
-    if (!state.is_keeping_notes)
+    if (!__splift_keeps_notes)
         return;
     Range ends[] = {{a, a + size}, {b, b + size}};
     for (Fact *fact = notes.facts; fact < notes.facts + FACTS; fact++) {
@@ -132,7 +130,7 @@ void __splift_will_swap(long a, long b, long size)
 /* A handler's longjmp would leave trust on for good. */
 static bool is_trusted(void)
 {
-    return state.depth && !program_catches_signals(now());
+    return depth && !program_catches_signals(now());
 }
 
 Stamp trust_now(void)
@@ -145,7 +143,7 @@ Stamp trust_now(void)
 
 Knowledge trust_knows(Stamp stamp, const Range *ranges, long count)
 {
-    if (!is_trusted() || !state.is_keeping_notes || stamp.thread != &notes || stamp.time < notes.horizon)
+    if (!is_trusted() || !__splift_keeps_notes || stamp.thread != &notes || stamp.time < notes.horizon)
         return NOT_KNOWN;
     for (const Write *write = notes.writes; write < notes.writes + LOGGED; write++)
         for (long i = 0; write->time > stamp.time && i < count; i++)
@@ -156,7 +154,7 @@ Knowledge trust_knows(Stamp stamp, const Range *ranges, long count)
 
 bool trust_knows_distinct(Range indices, long size, Range *values)
 {
-    if (!is_trusted() || !state.is_keeping_notes)
+    if (!is_trusted() || !__splift_keeps_notes)
         return false;
     for (const Fact *fact = notes.facts; fact < notes.facts + FACTS; fact++) {
         if (fact->time >= notes.forgotten && fact->time && fact->size == size &&

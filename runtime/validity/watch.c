@@ -56,44 +56,11 @@ Range pages_within(Range bytes)
     return pages.begin < pages.end ? pages : (Range){bytes.end, bytes.end};
 }
 
-#define UNCHECKED __attribute__((no_sanitize("address", "thread")))
-
-typedef char Bytes __attribute__((vector_size(32), aligned(1), may_alias));
-typedef long Words __attribute__((vector_size(32)));
-
-/* Not memcmp and memcpy: the gaps in a range, and a range that has been freed, are no error to read, but a
-   sanitizer in the program would take them for one. */
-UNCHECKED __attribute__((always_inline)) static inline bool compare(const char *a, const char *b, long size)
-{
-    long at = 0;
-    Words difference = {0};
-    for (; at + (long)sizeof(Bytes) <= size; at += sizeof(Bytes))
-        difference |= (Words)(*(const Bytes *)(a + at) ^ *(const Bytes *)(b + at));
-    for (; at < size; at++)
-        difference[0] |= a[at] ^ b[at];
-    return !(difference[0] | difference[1] | difference[2] | difference[3]);
-}
-
-UNCHECKED __attribute__((target("avx2"))) static bool compare_wide(const char *a, const char *b, long size)
-{
-    return compare(a, b, size);
-}
-
-UNCHECKED static bool are_equal(const char *a, const char *b, long size)
-{
-    return settings.isa >= ISA_AVX2 ? compare_wide(a, b, size) : compare(a, b, size);
-}
-
-void copy_unchecked(char *to, const char *from, long size)
-{
-    __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
-}
-
 static bool copy_is_current(const Piece *piece)
 {
     long head = piece->tracked.begin - piece->bytes.begin, tail = piece->bytes.end - piece->tracked.end;
-    return are_equal((const char *)piece->bytes.begin, piece->copy, head) &&
-           are_equal((const char *)piece->tracked.end, piece->copy + head, tail);
+    return bytes_are_equal((const char *)piece->bytes.begin, piece->copy, head) &&
+           bytes_are_equal((const char *)piece->tracked.end, piece->copy + head, tail);
 }
 
 static bool ends_are_readable(const Piece *piece)

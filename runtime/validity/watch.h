@@ -19,6 +19,8 @@ static inline void range_widen(Range *hull, Range range)
         hull->begin < hull->end ? (Range){MIN(hull->begin, range.begin), MAX(hull->end, range.end)} : range;
 }
 
+/* bytes.c */
+bool bytes_are_equal(const char *a, const char *b, long size) PRIVATE(bytes_are_equal);
 void copy_unchecked(char *to, const char *from, long size) PRIVATE(copy_unchecked);
 
 /* Sorts and merges ranges that lie at most `gap` apart. Returns how many remain. */
