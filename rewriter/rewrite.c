@@ -65,7 +65,7 @@ static Wrap *wrap_loop(Arena *arena, const Plan *plan, int site, bool is_held)
     write_folding_tests(&writer);
     if (kernel->has_checks && kernel->may_fuse) /* `serial` could not leave as the user's loop does */
         put(&writer, "!@fuses && ");
-    put(&writer, "%s >= __atomic_load_n(&@site_%d.@least, 0) && %s) { ",
+    put(&writer, "__builtin_expect(%s >= __atomic_load_n(&@site_%d.@least, 0), 0) && %s) { ",
         text_of(&writer, before_first_clause(kernel, kernel->trips)), site,
         text_of(&writer, before_first_clause(
                              kernel, at_iteration(kernel, kernel->goes_on, expr_int(arena, TYPE_I64, 0)))));
@@ -84,7 +84,7 @@ static Wrap *wrap_loop(Arena *arena, const Plan *plan, int site, bool is_held)
                 slot_read(&writer, "@s", scalar));
     put(&writer, "} else { ");
     writer.out = after;
-    put(&writer, " if (@r) { ");
+    put(&writer, " if (__builtin_expect(@r, 0)) { ");
     write_captures(&writer, true);
     put(&writer, "@after(&@site_%d, @s); %s} } }", site, kernel->has_checks ? "@r = 0; " : "");
     /* The caller's condition may quote the user's text, and so bypasses text_finish. */

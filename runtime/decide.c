@@ -1,5 +1,8 @@
 /* Takes one call through its tests, and to the way of running that suits it. */
-#include "runtime/call.h"
+#include "runtime/packed/packed.h"
+#include "runtime/policy.h"
+#include "runtime/schedule/schedule.h"
+#include "runtime/validity/plans.h"
 
 #include <string.h>
 

@@ -5,7 +5,8 @@
    As the winners take over rather than start again, nothing is computed twice, and no output needs a snapshot
    or a commit; that holds for loops that update in place as well. Only loops that store nothing but
    floating-point numbers race, since the survey reads integers and pointers meanwhile. */
-#include "runtime/call.h"
+#include "runtime/policy.h"
+#include "runtime/schedule/schedule.h"
 
 #include <limits.h>
 #include <string.h>

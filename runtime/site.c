@@ -1,5 +1,7 @@
 /* The way in. One thread at a time is inside the runtime; any other runs its original loop. */
 #include "runtime/backend.h"
+#include "runtime/policy.h"
+#include "runtime/validity/plans.h"
 
 #include <errno.h>
 #include <limits.h>

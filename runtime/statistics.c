@@ -1,5 +1,6 @@
 /* Appends one JSON line for each site that ran to the file that SPLIFT_STATS names. */
 #include "runtime/backend.h"
+#include "runtime/policy.h"
 
 #include <stdio.h>
 

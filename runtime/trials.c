@@ -1,7 +1,7 @@
 /* The `auto` policy for a loop that needs no plan, and that may be no faster for being replaced: one with a
    sum, a search or a gather. Both ways are timed for a few calls, ever more rarely, for each class of sizes.
  */
-#include "runtime/call.h"
+#include "runtime/policy.h"
 
 enum { FIRST_TRIAL = 12, CALLS_PER_WAY = 3, GROWTH = 4, SMALLEST_CLASS = 9 };
 static const double CLEARLY = 0.9;

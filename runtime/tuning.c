@@ -1,25 +1,12 @@
 /* The `auto` policy: what to try, from what has been measured. Whatever is lost on a guess is followed by a
    rest on the original loop, long enough to make the loss small. */
-#include "runtime/call.h"
+#include "runtime/policy.h"
+#include "runtime/schedule/schedule.h"
 
 enum { REST_PER_LOSS = 40, SAMPLES = 3, FIRST_REVIEW = 16, LONGEST_REST = 1 << 20 };
 /* A new copy takes many calls to push the program's own matrix out of the last-level cache. */
 enum { FIRST_PACKED_SAMPLES = 16, LATER_SAMPLES = 6 };
 static const double CLEARLY = 0.9, CLEAR_WIN = 0.6, BEYOND_CACHE_SECONDS = 4e-3;
-
-/* Operations that take about as long as a fork and a join. */
-enum { WORK_PER_THREAD = 8000, WORK_PER_FORCED_THREAD = 16 };
-
-int threads_for(long work)
-{
-    long parts = work / (settings.policy == POLICY_AUTO ? WORK_PER_THREAD : WORK_PER_FORCED_THREAD);
-    return parts < 2 ? 1 : (int)MIN(parts, team_size_to_plan_for());
-}
-
-int parts_for(long work)
-{
-    return pace_wants_team() ? threads_for(work) : 1;
-}
 
 /* Other work only ever adds time, so an estimate falls at once and rises slowly. */
 static void add_sample(Tuning *tuning, Way way, double seconds)

@@ -1,6 +1,7 @@
 /* SPLIFT_POLICY=verify: the runtime's result is set aside, the user's own loop runs, and the two are
  * compared. */
-#include "runtime/call.h"
+#include "runtime/policy.h"
+#include "runtime/schedule/schedule.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,5 +1,7 @@
 /* What the dense nests share: the way in, the test for overlap, and memory. */
 #include "runtime/dense/dense.h"
+#include "runtime/policy.h"
+#include "runtime/validity/plans.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 /* Sorts a scatter's entries stably by output, which turns it into a gather with the same order of additions.
  */
 #include "runtime/packed/builder.h"
+#include "runtime/schedule/schedule.h"
 
 #include <string.h>
 
@@ -69,7 +70,7 @@ static bool deal_block(Builder *builder, int part, long block)
     Job job = builder->product->listings[part].job;
     if (builder->dealt)
         return deal_listed(builder, outputs, job, next);
-    if (builder->product->is_mirror)
+    if (builder->product->kind == PRODUCT_MIRROR)
         builder->sides |= sides_of(builder->call, &job);
     for (long i = 0, count = job.AT(entries); i < count; i++)
         next[panel_of(outputs, row_of(outputs, job.AT(targets)[i]))]++;

@@ -1,4 +1,5 @@
 #include "runtime/packed/listing.h"
+#include "runtime/schedule/schedule.h"
 
 static bool list(const Call *call, Listing *listing, long most)
 {

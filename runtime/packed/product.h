@@ -14,12 +14,22 @@ typedef struct {
     const Mark *marks; /* of a sweep's tasks */
 } Panel;
 
+typedef enum {
+    PRODUCT_GATHER,
+    PRODUCT_GATHER_BY_LEVELS, /* each task is a panel */
+    PRODUCT_SCATTER,
+    PRODUCT_MIRROR, /* the scatter that goes with a gather */
+    PRODUCT_SWEEP,  /* each window is a panel */
+    PRODUCT_SWEEP_BY_COLUMNS
+} ProductKind;
+
 struct Product {
+    ProductKind kind;
     long panel_count;
     Panel *panels;                      /* and one more, for the total cost */
     long operand_offset, target_offset; /* of column 0 and of output 0, from their arrays' bases */
-    Product *mirror;                    /* the scatter that goes with a gather */
-    bool is_mirror, runs_first;
+    Product *mirror;
+    bool runs_first; /* of a mirror */
     long calls;
     long step;                 /* of a sweep: upwards or downwards */
     double seconds[MAX_PARTS]; /* the least that each part has taken since the costs were last corrected */

@@ -1,5 +1,7 @@
 /* The second inspector: lists a product's entries and packs them, panel by panel. */
 #include "runtime/packed/builder.h"
+#include "runtime/packed/packed.h"
+#include "runtime/schedule/schedule.h"
 #include "runtime/system/modes.h"
 
 #include <string.h>
@@ -59,7 +61,7 @@ static bool build_gather_panel(Builder *builder, int part, long number)
         panel->has_empty_rows |= job.AT(lengths)[row] == 0;
     }
     Rows rows = {count, builder->real_size, first, columns, job.AT(values)};
-    if (has_trait(builder->call, AT(sweeps)))
+    if (builder->product->kind == PRODUCT_SWEEP)
         return sweep_pack(builder->call, builder->product, number, &rows, job.AT(terms)[0],
                           &builder->product->pools[part]);
     if (panel->has_empty_rows && has_trait(builder->call, AT(needs_lengths))) {
@@ -108,13 +110,15 @@ static void transpose(void *context, int part)
 
 static void build_panels(void *context, int part)
 {
+    static bool (*const build_panel[])(Builder *, int, long) = {
+        [PRODUCT_GATHER] = build_gather_panel,   [PRODUCT_GATHER_BY_LEVELS] = build_gather_panel,
+        [PRODUCT_SCATTER] = build_scatter_panel, [PRODUCT_MIRROR] = build_scatter_panel,
+        [PRODUCT_SWEEP] = build_gather_panel,    [PRODUCT_SWEEP_BY_COLUMNS] = build_transposed_panel};
     Builder *builder = context;
     long count = builder->product->panel_count;
     for (long number = count * part / builder->parts;
          number < count * (part + 1) / builder->parts && !builder->failed; number++)
-        if (!(builder->panel_rows            ? build_scatter_panel
-              : is_by_columns(builder->call) ? build_transposed_panel
-                                             : build_gather_panel)(builder, part, number))
+        if (!build_panel[builder->product->kind](builder, part, number))
             builder->failed = true;
 }
 
@@ -146,11 +150,53 @@ long product_base(const Call *call, unsigned flag)
     return base;
 }
 
-static bool lay_out(Builder *builder)
+static bool lay_out_outputs(Builder *builder, long rows, long entries)
+{
+    if (rows > MIN(16 * entries + 4096, MOST_ELEMENTS))
+        return false;
+    builder->panel_rows = rows_per_panel(rows, entries, PANEL_UNIT);
+    builder->product->panel_count = (rows + builder->panel_rows - 1) / builder->panel_rows;
+    return true;
+}
+
+static bool lay_out_panels(Builder *builder, long outputs, long entries)
 {
     const Call *call = builder->call;
     const Survey *survey = &call->plan->survey;
     const Levels *levels = &call->plan->schedule.levels;
+    Product *product = builder->product;
+    switch (product->kind) {
+    case PRODUCT_GATHER:
+        builder->blocks_per_panel =
+            rows_per_panel(survey->end, entries, survey->block_size) / survey->block_size;
+        product->panel_count =
+            (blocks_before_end(survey) + builder->blocks_per_panel - 1) / builder->blocks_per_panel;
+        return true;
+    case PRODUCT_GATHER_BY_LEVELS:
+        product->panel_count = levels->first_task[levels->window_count];
+        return true;
+    case PRODUCT_SCATTER: return lay_out_outputs(builder, outputs, entries);
+    case PRODUCT_MIRROR: return call->stride[row_target(call)] && lay_out_outputs(builder, outputs, entries);
+    default:
+        builder->blocks_per_panel = levels->window_size / survey->block_size;
+        product->panel_count = levels->window_count;
+        product->step = sweep_step(call);
+        return product->step != 0;
+    }
+}
+
+/* Its lanes would be mostly empty. */
+static bool is_chain(const Plan *plan)
+{
+    const Levels *levels = &plan->schedule.levels;
+    return plan->schedule.kind == SCHEDULE_LEVELS &&
+           levels->first_task[levels->window_count] > plan->survey.end / 3 && settings.policy == POLICY_AUTO;
+}
+
+static bool lay_out(Builder *builder)
+{
+    const Call *call = builder->call;
+    const Survey *survey = &call->plan->survey;
     Product *product = builder->product;
     long entries = survey->before[blocks_before_end(survey)].entries, operand_base = 0, target_base = 0;
     Range operands = hull_of(call, AT(operand), &operand_base),
@@ -160,33 +206,12 @@ static bool lay_out(Builder *builder)
     builder->operand_origin = operand_base + operands.begin;
     builder->target_origin = target_base + targets.begin;
     builder->parts = parts_for(entries * 8);
-    if (has_trait(call, AT(sweeps)) && !(product->step = sweep_step(call)))
+    if (!entries || is_chain(call->plan) || call->trips >= MOST_ELEMENTS ||
+        (operands.end - operands.begin) / builder->real_size >= MOST_ELEMENTS ||
+        !lay_out_panels(builder, (targets.end - targets.begin) / builder->real_size, entries))
         return false;
-    if (product->is_mirror && !call->stride[row_target(call)])
-        return false;
-    if (product->is_mirror || (call->code->AT(product) == AT(scatters) && !is_by_columns(call))) {
-        long rows = (targets.end - targets.begin) / builder->real_size;
-        if (!entries || rows > MIN(16 * entries + 4096, MOST_ELEMENTS))
-            return false;
-        builder->panel_rows = rows_per_panel(rows, entries, PANEL_UNIT);
-        product->panel_count = (rows + builder->panel_rows - 1) / builder->panel_rows;
-    } else if (call->plan->schedule.kind == SCHEDULE_LEVELS) {
-        builder->blocks_per_panel =
-            has_trait(call, AT(sweeps)) ? levels->window_size / survey->block_size : 0;
-        product->panel_count =
-            builder->blocks_per_panel ? levels->window_count : levels->first_task[levels->window_count];
-    } else {
-        builder->blocks_per_panel =
-            rows_per_panel(survey->end, entries, survey->block_size) / survey->block_size;
-        product->panel_count =
-            (blocks_before_end(survey) + builder->blocks_per_panel - 1) / builder->blocks_per_panel;
-    }
     product->blocks_at_once = MAX(builder->blocks_per_panel, 1);
-    bool is_chain = call->plan->schedule.kind == SCHEDULE_LEVELS &&
-                    levels->first_task[levels->window_count] > survey->end / 3 &&
-                    settings.policy == POLICY_AUTO;
-    return entries && !is_chain && (operands.end - operands.begin) / builder->real_size < MOST_ELEMENTS &&
-           call->trips < MOST_ELEMENTS;
+    return true;
 }
 
 static void release_builder(Builder *builder)
@@ -220,7 +245,7 @@ static bool build(Builder *builder)
         return false;
     if (builder->panel_rows && !deal_entries(builder))
         return false;
-    if (is_by_columns(builder->call))
+    if (product->kind == PRODUCT_SWEEP_BY_COLUMNS)
         product->flags_raised = flags_raised_by(1, transpose, builder);
     product->flags_raised |= flags_raised_by(builder->parts, build_panels, builder);
     for (long number = 0, total = 0; number <= product->panel_count; number++) {
@@ -230,15 +255,24 @@ static bool build(Builder *builder)
     return !builder->failed;
 }
 
-static Product *pack(Call *call, bool packs_numbers, bool is_mirror)
+static ProductKind kind_of(const Call *call)
+{
+    if (has_trait(call, AT(sweeps)))
+        return is_by_columns(call) ? PRODUCT_SWEEP_BY_COLUMNS : PRODUCT_SWEEP;
+    if (call->code->AT(product) == AT(scatters))
+        return PRODUCT_SCATTER;
+    return call->plan->schedule.kind == SCHEDULE_LEVELS ? PRODUCT_GATHER_BY_LEVELS : PRODUCT_GATHER;
+}
+
+static Product *pack(Call *call, bool packs_numbers, ProductKind kind)
 {
     Product *product = GET_ZEROED(Product, 1);
     Builder *builder = GET_ZEROED(Builder, 1);
     bool built = product && builder;
     if (built) {
-        product->is_mirror = is_mirror;
+        product->kind = kind;
         for (int part = 0; part < MAX_PARTS; part++)
-            product->listings[part].takes_mirror = is_mirror;
+            product->listings[part].takes_mirror = kind == PRODUCT_MIRROR;
         builder->call = call;
         builder->product = product;
         builder->real_size = call->code->AT(real_size);
@@ -257,8 +291,8 @@ Product *product_build(Call *call, bool will_be_refreshed)
 {
     bool packs_numbers = will_be_refreshed && refresh_is_possible(call),
          has_mirror = has_trait(call, AT(has_mirror));
-    Product *mirror = has_mirror ? pack(call, packs_numbers, true) : NULL,
-            *product = has_mirror && !mirror ? NULL : pack(call, packs_numbers, false);
+    Product *mirror = has_mirror ? pack(call, packs_numbers, PRODUCT_MIRROR) : NULL,
+            *product = has_mirror && !mirror ? NULL : pack(call, packs_numbers, kind_of(call));
     if (product)
         product->mirror = mirror;
     else

@@ -2,7 +2,9 @@
    values, which shows where each has gone, whatever the layout. A sweep's constants are numbered after the
    entries.
  */
+#include "runtime/packed/packed.h"
 #include "runtime/packed/product.h"
+#include "runtime/schedule/schedule.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #include "runtime/packed/pack.h"
 #include "runtime/packed/product.h"
 #include "runtime/schedule/aside.h"
+#include "runtime/schedule/schedule.h"
 
 static long step_of(const Call *call)
 {

@@ -1,5 +1,8 @@
 /* Takes a loop that has a formula through its tests, and sees that the host has whatever it reads itself. */
+#include "runtime/policy.h"
 #include "runtime/remote/remote.h"
+#include "runtime/schedule/schedule.h"
+#include "runtime/validity/plans.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
 /* Sends each place its rows of a product, panel by panel. */
 #include "runtime/remote/inspector.h"
+#include "runtime/schedule/schedule.h"
 #include "runtime/system/modes.h"
 
 /* A panel fits the second-level cache. */

@@ -1,5 +1,6 @@
 /* Turns one call into an order for each piece, and has the vectors brought to where those run. */
 #include "runtime/remote/remote.h"
+#include "runtime/schedule/schedule.h"
 
 #include <string.h>
 

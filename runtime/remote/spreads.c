@@ -1,5 +1,7 @@
 /* Keeps what the places hold of each matrix for as long as it is unchanged, by the node's own tests. */
 #include "runtime/remote/inspector.h"
+#include "runtime/schedule/schedule.h"
+#include "runtime/validity/plans.h"
 
 enum { CALLS_BETWEEN_SWEEPS = 64 };
 

@@ -1,5 +1,6 @@
 /* Before and after a run: prepares what was set aside, and then gives it its effect. */
 #include "runtime/schedule/aside.h"
+#include "runtime/schedule/schedule.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Runs the user's own statements on a schedule. */
-#include "runtime/call.h"
+#include "runtime/schedule/schedule.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Maps the pages of a long vector that a loop is the first to write. Left to the loop, each page would cost a
    fault, and one that it reads first would cost two and interrupt the other cores. */
-#include "runtime/call.h"
+#include "runtime/schedule/schedule.h"
 
 #include <sys/mman.h>
 

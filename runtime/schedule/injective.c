@@ -1,7 +1,7 @@
 /* The parallel injectivity test of Kessler, "Applicability of Program Comprehension to Sparse Matrix
    Computations". Values are dealt into buckets by a hash, so that memory does not depend on their range, and
    each bucket is searched for a repeat in a table that fits the cache. */
-#include "runtime/call.h"
+#include "runtime/schedule/schedule.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 
    On a grid, levels cross the planes slantwise, so that a thread with later planes would wait long for its
    first. There each plane is cut into strips, and a strip's levels begin above those of the strip before. */
-#include "runtime/call.h"
+#include "runtime/schedule/schedule.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 /* Where a call's accesses go, and the test that no write meets another access. */
-#include "runtime/call.h"
+#include "runtime/policy.h"
+#include "runtime/schedule/schedule.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Owner computes: each thread runs, in order, the blocks that touch its share of the outputs, and stores only
    there. Every element then gets its updates in their original order, however often indices repeat. */
-#include "runtime/call.h"
+#include "runtime/schedule/schedule.h"
 
 typedef struct {
     Call *call;

@@ -1,5 +1,5 @@
 /* Divides the arrays that a loop writes among the threads, and finds the blocks that each must then run. */
-#include "runtime/call.h"
+#include "runtime/schedule/schedule.h"
 
 /* An odd step between samples misses no phase of a pattern whose period is a power of two. */
 enum { SAMPLES = 2048, LONGEST_STINT = 32 };

@@ -5,7 +5,7 @@
    and only the elements at the borders pass between cores. Bands of levels cut long vectors too finely,
    unless they are strips, so beyond the caches each window is a stage, and threads take them in turn. So they
    do where there is no packed copy, as that keeps them busier. */
-#include "runtime/call.h"
+#include "runtime/schedule/schedule.h"
 
 #include <limits.h>
 #include <sched.h>

@@ -1,6 +1,6 @@
 /* Chooses how iterations are shared out so that every element sees its reads and writes in their old order.
  */
-#include "runtime/call.h"
+#include "runtime/schedule/schedule.h"
 
 #include <limits.h>
 

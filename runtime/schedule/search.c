@@ -1,6 +1,6 @@
 /* Searches for an extreme. Each part finds its own winner, starting from the loop's first values; the winners
    then meet in order under the user's own comparison, which settles ties as the original does. */
-#include "runtime/call.h"
+#include "runtime/schedule/schedule.h"
 
 #include <string.h>
 

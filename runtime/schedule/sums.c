@@ -1,7 +1,7 @@
 /* A loop's running sums. The body only writes their terms out, piece by piece. A rough sum passes from each
    piece to the next, so that all can rehearse their terms at once. The true sum follows, in the original
    order, and has little left to do. */
-#include "runtime/call.h"
+#include "runtime/schedule/schedule.h"
 #include "runtime/simd/kernels.h"
 
 #include <string.h>

@@ -1,6 +1,7 @@
 /* The first inspector: walks the loop's addresses without its arithmetic. It makes only reads that the loop
    makes, and so needs no assumption about row pointers or indices. */
-#include "runtime/call.h"
+#include "runtime/schedule/schedule.h"
+#include "runtime/validity/plans.h"
 
 #include <limits.h>
 #include <string.h>

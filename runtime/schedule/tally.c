@@ -1,5 +1,6 @@
 /* The sums of a relaxation whose sweep the packed kernel has made. Their terms are worked out afterwards. */
 #include "runtime/schedule/aside.h"
+#include "runtime/schedule/schedule.h"
 
 #include <string.h>
 

@@ -4,6 +4,7 @@
    later play in any order. Of a work array of reals the shadow holds only whether an element may be other
    than zero, which shows whether any iteration needs what another has left. */
 #include "runtime/schedule/aside.h"
+#include "runtime/schedule/schedule.h"
 
 #include <limits.h>
 #include <string.h>

@@ -6,6 +6,7 @@
    original runs. */
 #include "runtime/packed/product.h"
 #include "runtime/schedule/aside.h"
+#include "runtime/schedule/schedule.h"
 
 #include <string.h>
 

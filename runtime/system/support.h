@@ -76,6 +76,11 @@ typedef void PartWork(void *context, int part);
 int team_size(void) PRIVATE(team_size);
 int team_size_to_plan_for(void) PRIVATE(team_size_to_plan_for);
 
+/* pace.c */
+int threads_for(long work) PRIVATE(threads_for);
+int parts_for(long work) PRIVATE(parts_for); /* the same, or 1 while the program is faster so */
+void pace_note_call(long trips) PRIVATE(pace_note_call);
+
 /* Runs every part once. Part 0 runs on the caller and each other part, as a rule, on the same thread as last
    time. Parts run in the caller's floating-point modes, and their flags and errno come back to it. */
 void team_run(int parts, PartWork *work, void *context) PRIVATE(team_run);

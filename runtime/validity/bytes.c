@@ -1,5 +1,5 @@
 /* Compares and copies the program's memory. */
-#include "runtime/call.h"
+#include "runtime/validity/watch.h"
 
 #define UNCHECKED __attribute__((no_sanitize("address", "thread")))
 

@@ -1,6 +1,8 @@
 /* The plans that a site keeps, and the test that a plan's inputs are unchanged: by proof where the dataflow
    analysis has given one, else by page tracking, else by comparison. An address alone never decides. */
-#include "runtime/call.h"
+#include "runtime/validity/plans.h"
+#include "runtime/packed/packed.h"
+#include "runtime/schedule/schedule.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The run-time half of the dataflow proof: what this thread has announced that it writes. */
-#include "runtime/call.h"
+#include "runtime/validity/plans.h"
 
 #include <stdlib.h>
 

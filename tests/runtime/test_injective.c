@@ -1,5 +1,6 @@
 /* The injectivity test finds a single repeat anywhere, in memory that does not depend on the values' range.
  */
+#include "runtime/schedule/schedule.h"
 #include "tests/runtime/support.h"
 
 #include <stdlib.h>

@@ -1,6 +1,8 @@
 /* Turns a solve by columns into one by rows. Each element gets the same updates in the same order, provided
    that all come before its own iteration. */
+#include "runtime/packed/packed.h"
 #include "runtime/packed/product.h"
+#include "runtime/schedule/schedule.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
-/* Whether the program as a whole is faster with the team or without it.
+/* How many threads a job gets: by its size, and by whether the program as a whole is faster with the team.
 
    Short loops gain from a second thread only if the cores are close and the program's other loops leave each
    thread its data, and no single loop can measure that. So the iterations that all loops get through in a
    second are compared, now and then, with the team and without. */
-#include "runtime/call.h"
+#include "runtime/system/support.h"
 
 enum { CALLS_PER_SPELL = 256, SETTLING_CALLS = 32, FIRST_WAIT = 4, LONGEST_WAIT = 64 };
 
@@ -17,9 +17,18 @@ static struct {
     bool is_alone, is_trial;
 } pace;
 
-bool pace_wants_team(void)
+/* Operations that take about as long as a fork and a join. */
+enum { WORK_PER_THREAD = 8000, WORK_PER_FORCED_THREAD = 16 };
+
+int threads_for(long work)
 {
-    return pace.is_alone == pace.is_trial;
+    long parts = work / (settings.policy == POLICY_AUTO ? WORK_PER_THREAD : WORK_PER_FORCED_THREAD);
+    return parts < 2 ? 1 : (int)MIN(parts, team_size_to_plan_for());
+}
+
+int parts_for(long work)
+{
+    return pace.is_alone == pace.is_trial ? threads_for(work) : 1;
 }
 
 static void end_spell(double seconds)
