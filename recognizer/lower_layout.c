@@ -101,6 +101,9 @@ static void note_reference(Lowering *lowering, CXCursor use)
         note_type(&subject, arena_printf(lowering->scratch, "*(%s *)0", name), cursor_type(use), false);
     } else if (declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl) {
         note_type(&subject, name, cursor_type(declaration), declaration.kind == CXCursor_ParmDecl);
+    } else if (declaration.kind == CXCursor_FunctionDecl &&
+               clang_getCursorLinkage(declaration) == CXLinkage_Internal) {
+        note(&subject, "!__splift_is_pointer(%s)", name); /* no variable hides it */
     }
 }
 

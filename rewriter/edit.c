@@ -1,4 +1,5 @@
 #include "rewriter/edit.h"
+#include "rewriter/callees.h"
 #include "rewriter/guard.h"
 
 #include <string.h>
@@ -55,7 +56,32 @@ static const char *with_line_breaks_of(const Original *original, GString *text)
     return arena_adopt(original->arena, g_strjoinv("\r\n", lines), g_free);
 }
 
-static GString *apply(const Original *original, const Rewrite *rewrite, GHashTable *sites)
+/* Makes the site the argument of a new macro, which stands for it with `wrap`'s text around. */
+static void enclose(Arena *arena, const Site *site, const char *macro, const Wrap *wrap, GString *head,
+                    GPtrArray *insertions)
+{
+    const char *parameters = site_parameters(arena, site),
+               *comment =
+                   site->plan ? arena_printf(arena, "/* %s */ ", site->plan->idiom->concept->name) : "";
+    g_string_append_printf(head, "#define %s(%s)", macro, parameters);
+    append_folded(head, g_strchug(arena_printf(arena, "%s %s %s", wrap->before, parameters, wrap->after)));
+    g_ptr_array_add(insertions,
+                    NEW(arena, Insertion, site->begin, arena_printf(arena, "%s(%s", macro, comment)));
+    g_ptr_array_add(insertions, NEW(arena, Insertion, site->end, ")"));
+}
+
+/* The flag is declared first, so a loop may precede the function; and it is zero if the function is gone. */
+static void enclose_callee(Arena *arena, const Site *callee, GString *head, GPtrArray *insertions)
+{
+    const char *flag = arena_printf(arena, "static const int %s", callee_flag(arena, callee));
+    g_string_append_printf(head, "%s __attribute__((__unused__));\n", flag);
+    enclose(arena, callee, arena_printf(arena, SITE_MACRO "_calls_%s", callee->function->name),
+            &(Wrap){.before = "", .after = arena_printf(arena, "%s = %s;", flag, callee->condition)}, head,
+            insertions);
+}
+
+static GString *apply(const Original *original, const Rewrite *rewrite, GHashTable *sites,
+                      const GPtrArray *callees)
 {
     Arena *arena = original->arena;
     GPtrArray *insertions = arena_list(arena);
@@ -64,7 +90,8 @@ static GString *apply(const Original *original, const Rewrite *rewrite, GHashTab
         "\n"
         "   A loop in " SITE_MACRO
         "N(...) runs on the splift runtime, with the same results. If its text, or\n"
-        "   a macro or type that it uses, is changed, it runs as written instead. To edit one, or to speed\n"
+        "   a macro, type or function that it uses, is changed, it runs as written. To edit one, or to "
+        "speed\n"
         "   it up again: `splift rewrite --undo --in-place`, then `splift rewrite --in-place`. */\n"
         "#include <splift.h>\n");
     g_string_append_printf(head, "%s%s\n", guard_macros(original), rewrite->prologue);
@@ -76,16 +103,11 @@ static GString *apply(const Original *original, const Rewrite *rewrite, GHashTab
                           "#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"\n"
                           "#endif\n");
     int number = 0;
-    FOR_ITEMS (const Wrap, wrap, rewrite->wraps) {
-        const Site *site = g_hash_table_lookup(sites, wrap->plan);
-        const char *parameters = site_parameters(arena, site);
-        g_string_append_printf(head, "#define " SITE_MACRO "%d(%s)", ++number, parameters);
-        append_folded(head, arena_printf(arena, "%s %s %s", wrap->before, parameters, wrap->after));
-        g_ptr_array_add(insertions, NEW(arena, Insertion, site->begin,
-                                        arena_printf(arena, SITE_MACRO "%d(/* %s */ ", number,
-                                                     wrap->plan->idiom->concept->name)));
-        g_ptr_array_add(insertions, NEW(arena, Insertion, site->end, ")"));
-    }
+    FOR_ITEMS (const Wrap, wrap, rewrite->wraps)
+        enclose(arena, g_hash_table_lookup(sites, wrap->plan), arena_printf(arena, SITE_MACRO "%d", ++number),
+                wrap, head, insertions);
+    FOR_ITEMS (const Site, callee, callees)
+        enclose_callee(arena, callee, head, insertions);
     uint32_t offset = head_offset(original);
     g_string_append_printf(head, "#pragma GCC diagnostic pop\n" HEAD_END "\n#line %d\n",
                            line_of(original, offset));
@@ -114,35 +136,32 @@ static bool compiles(const Original *original, const GString *text, const char *
     return copy && !complaint;
 }
 
-/* Returns whether any plan is left. */
-static bool keep_callers(Arena *arena, const GPtrArray *plans)
-{
-    bool is_any_left = false;
-    FOR_ITEMS (Plan, plan, plans) {
-        if (!plan->keep_reason && plan->callees->len)
-            plan->keep_reason =
-                arena_printf(arena, "it calls %s, and a later change there could not be noticed",
-                             ((const Function *)plan->callees->pdata[0])->name);
-        is_any_left |= !plan->keep_reason;
-    }
-    return is_any_left;
-}
-
 GString *edit_source(const Original *original, const Source *source, const GPtrArray *plans,
                      const char *header, GError **error)
 {
     Arena *arena = original->arena;
-    const GPtrArray *sites =
-        keep_callers(arena, plans) ? locate_sites(original, source, plans, error) : arena_list(arena);
-    if (!sites || (sites->len && !guard_sites(original, sites, error)))
-        return NULL;
+    GPtrArray *loops = arena_list(arena);
     GHashTable *by_plan = arena_table(arena, NULL, NULL);
-    FOR_ITEMS (Site, site, sites)
-        g_hash_table_insert(by_plan, site->plan, site);
+    FOR_ITEMS (Plan, plan, plans) {
+        Site *site = NEW(arena, Site, plan->idiom->function, plan->idiom->loop->span, plan);
+        g_ptr_array_add(loops, site);
+        g_hash_table_insert(by_plan, plan, site);
+    }
+    Callees *callees = callees_of(arena, loops);
+    g_autoptr(GPtrArray) sites = g_ptr_array_copy(loops, NULL, NULL);
+    g_ptr_array_extend(sites, callees->sites, NULL, NULL);
+    if (sites->len && !(locate_sites(original, source, sites, error) && guard_sites(original, loops, error) &&
+                        guard_sites(original, callees->sites, error)))
+        return NULL;
+    const GPtrArray *needed = callees_settle(arena, callees, loops);
+    FOR_ITEMS (const Site, site, loops) {
+        site->plan->condition = site->condition;
+        site->plan->keep_reason = site->fault;
+    }
     const Rewrite *rewrite = rewrite_plans(arena, plans, NULL);
     if (!rewrite->wraps->len)
         return g_string_new_len(original->bytes, original->length);
-    g_autoptr(GString) text = apply(original, rewrite, by_plan);
+    g_autoptr(GString) text = apply(original, rewrite, by_plan, needed);
     return compiles(original, text, header, error) ? g_steal_pointer(&text) : NULL;
 }
 

@@ -53,18 +53,18 @@ static guint first_fact(const GPtrArray *facts, uint32_t offset)
     return low;
 }
 
-/* What the loop declares itself needs no fact: its tokens say it all. */
-static const char *type_condition(Arena *arena, const Idiom *idiom)
+/* What the site declares itself needs no fact: its tokens say it all. */
+static const char *type_condition(Arena *arena, const Site *site)
 {
     g_autoptr(GString) condition = g_string_new("__splift_same_dialect");
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    const GPtrArray *facts = idiom->function->layout;
-    Span loop = idiom->loop->span;
-    for (guint i = first_fact(facts, loop.begin); i < facts->len; i++) {
+    const GPtrArray *facts = site->function->layout;
+    Span span = site->span;
+    for (guint i = first_fact(facts, span.begin); i < facts->len; i++) {
         const LayoutFact *fact = facts->pdata[i];
-        if (fact->use.begin >= loop.end)
+        if (fact->use.begin >= span.end)
             break;
-        if (!span_contains(loop, fact->declared) && g_hash_table_add(seen, (char *)fact->condition))
+        if (!span_contains(span, fact->declared) && g_hash_table_add(seen, (char *)fact->condition))
             g_string_append_printf(condition, " && %s", fact->condition);
     }
     return arena_printf(arena, "%s", condition->str);
@@ -96,7 +96,7 @@ static const char *quoting(Arena *arena, const Site *site)
                         "#define __splift_probe(%s) __splift_quote_expanded((%s))\n"
                         "#define __splift_quote_expanded(x) __splift_quote(x)\n" TEXT_MARKER " %s " PROBE_END
                         " __splift_probe(",
-                        parameters, parameters, span_text(arena, site->plan->idiom->loop->span));
+                        parameters, parameters, span_text(arena, site->span));
 }
 
 /* The same string, spelt so that a search and replace which changes the loop does not change it too. */
@@ -133,8 +133,8 @@ static const char *quoted_text(Arena *arena, const Source *shown, uint32_t offse
 
 static const char *asserting(Arena *arena, const Site *site)
 {
-    return arena_printf(arena, "{ __extension__ _Static_assert(%s, \"\"); ",
-                        type_condition(arena, site->plan->idiom));
+    return arena_printf(arena, "%s__extension__ _Static_assert(%s, \"\"); ", site->plan ? "{ " : "",
+                        type_condition(arena, site));
 }
 
 /* A name may be hidden at the loop, or a type have no name. The compiler decides, for halves if it must. */
@@ -143,38 +143,41 @@ static void keep_unprovable(const Original *original, Site *const *sites, guint 
     g_autoptr(Arena) arena = arena_new();
     Original scratch = *original;
     scratch.arena = arena;
-    const Compilation *copy = probe(&scratch, sites, count, asserting, "}",
+    const Compilation *copy = probe(&scratch, sites, count, asserting, sites[0]->plan ? "}" : "",
                                     "\n\n__extension__ _Static_assert(__splift_same_dialect, \"\");\n", NULL);
-    if (!count || (copy && !compiler_complaint(arena, copy)))
+    if (copy && !compiler_complaint(arena, copy))
         return;
     if (count == 1) {
-        sites[0]->plan->keep_reason = "a later change to the types that it uses could not be noticed";
+        sites[0]->fault = "a later change to the types that it uses could not be noticed";
         return;
     }
     keep_unprovable(original, sites, count / 2);
     keep_unprovable(original, sites + count / 2, count - count / 2);
 }
 
-bool guard_sites(const Original *original, const GPtrArray *sites, GError **error)
+bool guard_sites(const Original *original, const GPtrArray *all, GError **error)
 {
     Arena *arena = original->arena;
+    GPtrArray *sites = arena_list(arena);
+    FOR_ITEMS (Site, site, all)
+        if (!site->fault)
+            g_ptr_array_add(sites, site);
+    if (!sites->len)
+        return true;
     const Compilation *copy = probe(original, (Site **)sites->pdata, sites->len, quoting, ")", "", error);
     const Source *shown = copy ? preprocess(arena, copy, error) : NULL;
     if (!shown)
         return false;
     const char *at = shown->text;
-    FOR_ITEMS (const Site, site, sites) {
-        Plan *plan = site->plan;
+    FOR_ITEMS (Site, site, sites) {
         at = at ? strstr(at, TEXT_MARKER) : NULL;
         at = at ? at + strlen(TEXT_MARKER) : NULL;
-        const char *text =
-            at ? quoted_text(arena, shown, (uint32_t)(at - shown->text), plan->idiom->loop->span) : NULL;
+        const char *text = at ? quoted_text(arena, shown, (uint32_t)(at - shown->text), site->span) : NULL;
         if (text)
-            plan->condition =
-                arena_printf(arena, "__extension__(%s && __splift_reads((%s), %s))",
-                             type_condition(arena, plan->idiom), site_parameters(arena, site), text);
+            site->condition = arena_printf(arena, "__extension__(%s && __splift_reads((%s), %s))",
+                                           type_condition(arena, site), site_parameters(arena, site), text);
         else
-            plan->keep_reason = "it uses a macro that names itself";
+            site->fault = "it uses a macro that names itself";
     }
     keep_unprovable(original, (Site **)sites->pdata, sites->len);
     return true;

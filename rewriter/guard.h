@@ -8,8 +8,9 @@
 /* The macros that conditions use. */
 const char *guard_macros(const Original *original);
 
-/* Sets each plan's condition, or keeps the plan where none can be written. */
-bool guard_sites(const Original *original, const GPtrArray *sites, GError **error);
+/* Gives each site that has no fault a condition, or else a fault. They are in order, and none holds another.
+ */
+bool guard_sites(const Original *original, const GPtrArray *all, GError **error);
 
-/* The macro's parameters, parted by commas: together they are the loop. */
+/* The macro's parameters, parted by commas: together they are the site's text. */
 const char *site_parameters(Arena *arena, const Site *site);

@@ -162,7 +162,7 @@ static uint32_t find_begin(const Locator *locator, uint32_t at)
 static bool follows_pragma(const Locator *locator, const Site *site)
 {
     const Original *original = locator->original;
-    Span span = site->plan->idiom->loop->span;
+    Span span = site->span;
     const Marker *next = first_marker(locator->ends, span.begin + 1);
     uint32_t from = next > &g_array_index(locator->ends, Marker, 0) ? next[-1].offset : original->start;
     bool follows = false;
@@ -184,11 +184,11 @@ static int count_commas(const Original *original, const Site *site)
     return commas;
 }
 
-/* Returns why the loop cannot be edited, or null. */
+/* Returns why the site cannot be edited, or null. */
 static const char *locate(const Locator *locator, Site *site)
 {
     const Source *source = locator->source;
-    Span span = site->plan->idiom->loop->span;
+    Span span = site->span;
     if (!locator->is_aligned)
         return "the file's macros hide where its statements begin and end";
     const Marker *end = first_marker(locator->ends, span.end),
@@ -214,8 +214,7 @@ static bool includes_itself(const Original *original, const Source *source)
            strstr(source->text, arena_printf(original->arena, "\"%s\" 1\n", name));
 }
 
-GPtrArray *locate_sites(const Original *original, const Source *source, const GPtrArray *plans,
-                        GError **error)
+bool locate_sites(const Original *original, const Source *source, const GPtrArray *sites, GError **error)
 {
     static const char *const disturbances[] = {"-D__LINE__=2147483646", "-D__COUNTER__=2147483646",
                                                "-D__TIME__=\"\"", "-D__DATE__=\"\"", NULL};
@@ -223,7 +222,7 @@ GPtrArray *locate_sites(const Original *original, const Source *source, const GP
     g_autoptr(GString) text = marked_text(original);
     const Compilation *copy = original_copy(original, text, disturbances, error);
     if (!copy)
-        return NULL;
+        return false;
     const Source *marked = preprocess(scratch, copy, NULL);
     g_autoptr(GArray) begins = g_array_new(TRUE, TRUE, sizeof(Marker)),
                       ends = g_array_new(TRUE, TRUE, sizeof(Marker)),
@@ -232,14 +231,7 @@ GPtrArray *locate_sites(const Original *original, const Source *source, const GP
     if (marked)
         align(&locator, marked);
     bool is_template = includes_itself(original, source);
-    GPtrArray *sites = arena_list(original->arena);
-    FOR_ITEMS (Plan, plan, plans) {
-        if (plan->keep_reason)
-            continue;
-        Site *site = NEW(original->arena, Site, plan);
-        plan->keep_reason = is_template ? "the file includes itself" : locate(&locator, site);
-        if (!plan->keep_reason)
-            g_ptr_array_add(sites, site);
-    }
-    return sites;
+    FOR_ITEMS (Site, site, sites)
+        site->fault = is_template ? "the file includes itself" : locate(&locator, site);
+    return true;
 }

@@ -3,6 +3,7 @@ rewriter_sources = files(
   'aside.c',
   'batches.c',
   'body.c',
+  'callees.c',
   'dense.c',
   'dense_nest.c',
   'extremes.c',

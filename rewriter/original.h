@@ -13,17 +13,20 @@ typedef struct {
     const char *backend; /* the name of the one to start, or null */
 } Original;
 
-/* One loop that is to be replaced. */
+/* What becomes a macro's argument: a loop that is to be replaced, or a function that one calls. */
 typedef struct {
-    Plan *plan;
-    uint32_t begin, end; /* in the original */
-    int commas;          /* outside parentheses: as a macro's argument, the loop is one more than that */
+    const Function *function;
+    Span span;
+    Plan *plan;            /* of a loop */
+    uint32_t begin, end;   /* in the original */
+    int commas;            /* outside parentheses: as a macro's argument, the text is one more than that */
+    const char *condition; /* that it still means what it did */
+    const char *fault;     /* why it cannot be edited or guarded, or null */
 } Site;
 
 /* How to compile `text` as if it stood in the original's place, with more flags. */
 const Compilation *original_copy(const Original *original, const GString *text, const char *const *flags,
                                  GError **error);
 
-/* Returns the sites of the plans that are not kept, in order, and keeps those that no edit can reach. */
-GPtrArray *locate_sites(const Original *original, const Source *source, const GPtrArray *plans,
-                        GError **error);
+/* Finds each site's bytes, or its fault. */
+bool locate_sites(const Original *original, const Source *source, const GPtrArray *sites, GError **error);
