@@ -4,8 +4,10 @@
 #include "cli/paths.h"
 
 #include <locale.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define FILES_USAGE "[PATH...] [-- COMPILER-FLAGS]"
@@ -57,13 +59,14 @@ int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "");
     signal(SIGCHLD, SIG_DFL);
+    mallopt(M_TOP_PAD, 8 << 20); /* a thread's heap would grow by a page at a time */
     /* libclang's own thread has a small stack, and its recovery from a crash leaves the process unsound. */
     g_setenv("LIBCLANG_NOTHREADS", "1", TRUE);
     g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
     const char *name = argc > 1 ? argv[1] : "";
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (strcmp(name, commands[i].name) == 0)
-            return run_command(i, argv + 1);
+            quick_exit(run_command(i, argv + 1)); /* LLVM's destructors only cost time */
     if (strcmp(name, "--version") == 0)
         return puts("splift " VERSION) < 0;
     bool wants_help = matches_any(name, "--help -h help");

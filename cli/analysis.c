@@ -7,13 +7,16 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+extern const uint8_t prepared_concepts[]; /* written by prepare.c */
+
 Run *run_new(Arena *arena, const Home *home, const Options *options, GError **error)
 {
     GPtrArray *folders = arena_list(arena);
     WORDS_ADD(folders, home->concepts);
     if (options->concept_folders)
         words_add(folders, (const char *const *)options->concept_folders);
-    const Library *library = library_load(arena, (const char *const *)words_end(folders), error);
+    const Library *library =
+        library_load(arena, (const char *const *)words_end(folders), prepared_concepts, error);
     if (!library && (*error)->domain == G_FILE_ERROR)
         g_prefix_error(error, "splift: error: ");
     Run *run = library ? NEW(arena, Run, home, options, library) : NULL;

@@ -201,7 +201,7 @@ static pid_t start_syntax_check(const Wrapper *wrapper, int messages)
 }
 
 /* Returns the status of the user's command, which is `compiler` unless it is spared. Objects are built while
-   it runs; a second link must wait for it, as both may write a map. */
+   it runs; a second link must wait for the first, as both may write a map. */
 static int replace_outputs(const Wrapper *wrapper, GHashTable *edited, pid_t compiler)
 {
     const Command *command = wrapper->command;
@@ -213,10 +213,11 @@ static int replace_outputs(const Wrapper *wrapper, GHashTable *edited, pid_t com
         if (command->stage && g_hash_table_contains(edited, argument))
             build_replacement(wrapper, second_command(wrapper, edited, argument),
                               output_of(wrapper, argument), replacements);
-    int status = process_wait(compiler);
-    if (!command->stage && (status == 0 || wrapper->spares_original))
+    int status = wrapper->spares_original ? 0 : process_wait(compiler);
+    if (!command->stage && status == 0)
         build_replacement(wrapper, second_command(wrapper, edited, NULL), output_of(wrapper, NULL),
                           replacements);
+    status = wrapper->spares_original ? process_wait(compiler) : status;
     bool is_silent = status == 0 && is_empty(messages) && replacements->len &&
                      ((const Replacement *)replacements->pdata[0])->is_silent;
     if (wrapper->spares_original && !is_silent)

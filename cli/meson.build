@@ -39,8 +39,13 @@ analyser_sources = files(
   'views.c',
   'workers.c',
 )
+# It runs in every build, as no list names the concepts. Its output is compiled only if it has changed.
+prepare = executable('prepare', 'prepare.c', dependencies: recognizer)
+prepared_concepts = custom_target(output: 'prepared_concepts.c', capture: true, build_always_stale: true,
+                                  command: [prepare, meson.project_source_root() / 'concepts'])
 cli_dependencies = [rewriter, jansson, dependency('threads')]
 cli = declare_dependency(
-  link_with: static_library('cli', wrapper_sources, analyser_sources, dependencies: cli_dependencies),
+  link_with: static_library('cli', wrapper_sources, analyser_sources, prepared_concepts,
+                            dependencies: cli_dependencies),
   dependencies: cli_dependencies)
 install_data('report.css', 'supported.h', install_dir: data_folder)

@@ -1,4 +1,5 @@
 #include "recognizer/concept.h"
+#include "recognizer/image.h"
 #include "recognizer/match.h"
 #include "recognizer/normalise.h"
 #include "recognizer/parse.h"
@@ -6,10 +7,14 @@
 #include <string.h>
 
 #define VOCABULARY "concepts.h"
+#define HEAD "\\A\\s*/\\*\\*\\s*([A-Z][A-Z0-9_]*): *([^\\r\\n]*?) *(?:\\r?\\n\\s*(.*?))?\\s*\\*/\\s*(.*)"
 
 typedef struct {
+    const uint8_t *prepared; /* an image of the first folder, or null */
+    GByteArray *image;       /* if not null, it gets one */
     Library *library;
     const char *vocabulary;
+    GRegex *head;
     GHashTable *by_file;   /* path -> Concept */
     GHashTable *functions; /* name -> Function */
     GPtrArray *units;
@@ -41,13 +46,22 @@ static char *read_text(Arena *arena, const char *path, GError **error)
                        g_free);
 }
 
+typedef struct {
+    GString *text;
+    GArray *starts;
+    GChecksum *checksum;
+} Joiner;
+
 /* Nothing is preprocessed: the vocabulary comes first anyway, and other directives are dropped. */
-static void append_file(GString *out, const char *path, const char *text)
+static void append_file(const Joiner *joiner, const char *path, const char *text)
 {
+    GString *out = joiner->text;
     g_autofree char *escaped = g_strescape(path, NULL);
     g_string_append_printf(out, "\n# 1 \"%s\"\n", escaped);
-    char *copy = g_string_append(out, text)->str + out->len - strlen(text);
-    uint32_t length = (uint32_t)strlen(text);
+    uint32_t length = (uint32_t)strlen(text), start = (uint32_t)out->len;
+    g_array_append_val(joiner->starts, start);
+    g_checksum_update(joiner->checksum, (const guchar *)text, length + 1);
+    char *copy = g_string_append(out, text)->str + start;
     for (Token token = token_at(text, length, 0); token.kind != TOKEN_END;
          token = token_at(text, length, token.end))
         for (uint32_t i = token.begin; token.kind == TOKEN_DIRECTIVE && i < token.end; i++)
@@ -57,10 +71,7 @@ static void append_file(GString *out, const char *path, const char *text)
 static Concept *describe(Loader *loader, const char *path, const char *text, GError **error)
 {
     Arena *arena = loader->library->arena;
-    g_autoptr(GRegex) head = g_regex_new(
-        "\\A\\s*/\\*\\*\\s*([A-Z][A-Z0-9_]*): *([^\\r\\n]*?) *(?:\\r?\\n\\s*(.*?))?\\s*\\*/\\s*(.*)",
-        G_REGEX_DOTALL, 0, NULL);
-    g_auto(GStrv) fields = g_regex_split(head, text, 0);
+    g_auto(GStrv) fields = g_regex_split(loader->head, text, 0);
     if (g_strv_length(fields) < 5) {
         g_set_error(error, SPLIFT_ERROR, 0,
                     "%s:1: error: a concept starts with a comment of the form /** NAME: summary */", path);
@@ -81,12 +92,16 @@ static Concept *describe(Loader *loader, const char *path, const char *text, GEr
     return concept;
 }
 
-static Unit *parse_text(Loader *loader, const char *path, const GString *text, GError **error)
+static Unit *unit_of(Loader *loader, const Joiner *joiner, GError **error)
 {
     Arena *arena = loader->library->arena;
-    Unit *unit =
-        parse_unit(arena, source_new(arena, path, arena_copy(arena, text->str, text->len + 1), text->len),
-                   NULL, false, error);
+    const GString *text = joiner->text;
+    Joined joined = {source_new(arena, VOCABULARY, arena_copy(arena, text->str, text->len + 1), text->len),
+                     joiner->starts, g_checksum_get_string(joiner->checksum)};
+    Unit *unit = loader->prepared ? image_read(arena, loader->prepared, &joined) : NULL;
+    unit = unit ? unit : parse_unit(arena, joined.source, NULL, false, error);
+    if (unit && loader->image)
+        image_write(loader->image, &joined, unit);
     if (unit && unit->first_error) {
         g_auto(GStrv) parts = g_regex_split_simple("^(.*?:[0-9]+): ", unit->first_error, G_REGEX_RAW, 0);
         g_set_error(error, SPLIFT_ERROR, 0, "%s: error: %s", parts[1], parts[2]);
@@ -99,14 +114,17 @@ static Unit *parse_text(Loader *loader, const char *path, const GString *text, G
 static bool load_files(Loader *loader, char *const *paths, guint count, GError **error)
 {
     g_autoptr(GString) all = g_string_new("");
-    append_file(all, VOCABULARY, loader->vocabulary);
+    g_autoptr(GArray) starts = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(uint32_t)), 1);
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+    Joiner joiner = {all, starts, checksum};
+    append_file(&joiner, VOCABULARY, loader->vocabulary);
     for (guint i = 0; i < count; i++) {
         const char *text = read_text(loader->library->arena, paths[i], error);
         if (!text || (g_str_has_suffix(paths[i], ".c") && !describe(loader, paths[i], text, error)))
             return false;
-        append_file(all, paths[i], text);
+        append_file(&joiner, paths[i], text);
     }
-    Unit *unit = parse_text(loader, VOCABULARY, all, error);
+    Unit *unit = unit_of(loader, &joiner, error);
     if (!unit)
         return false;
     g_ptr_array_add(loader->units, unit);
@@ -235,12 +253,19 @@ static bool add_forms(Loader *loader, GError **error)
     return true;
 }
 
-Library *library_load(Arena *arena, const char *const *folders, GError **error)
+static Library *load(Arena *arena, const char *const *folders, const uint8_t *prepared, GByteArray *image,
+                     GError **error)
 {
     Library *library = NEW(arena, Library, arena, arena_list(arena), arena_table(arena, NULL, NULL));
     g_autofree char *vocabulary = g_build_filename(folders[0], VOCABULARY, NULL);
-    Loader loader = {library, read_text(arena, vocabulary, error),
-                     arena_table(arena, g_str_hash, g_str_equal), arena_table(arena, NULL, NULL),
+    g_autoptr(GRegex) head = g_regex_new(HEAD, G_REGEX_DOTALL, 0, NULL);
+    Loader loader = {prepared,
+                     image,
+                     library,
+                     read_text(arena, vocabulary, error),
+                     head,
+                     arena_table(arena, g_str_hash, g_str_equal),
+                     arena_table(arena, NULL, NULL),
                      arena_list(arena)};
     if (!loader.vocabulary)
         return NULL;
@@ -251,6 +276,18 @@ Library *library_load(Arena *arena, const char *const *folders, GError **error)
         if (!concept_of(&loader, function))
             g_hash_table_insert(library->blas, (char *)function->name, function);
     return add_forms(&loader, error) ? library : NULL;
+}
+
+Library *library_load(Arena *arena, const char *const *folders, const uint8_t *prepared, GError **error)
+{
+    return load(arena, folders, prepared, NULL, error);
+}
+
+GByteArray *library_prepare(const char *folder, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GByteArray) image = g_byte_array_new();
+    return load(arena, (const char *[]){folder, NULL}, NULL, image, error) ? g_steal_pointer(&image) : NULL;
 }
 
 const Concept *library_find(const Library *library, const char *name)

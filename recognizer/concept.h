@@ -53,8 +53,11 @@ typedef struct {
     GHashTable *blas;
 } Library;
 
-/* `folders` ends in a null pointer; the first is splift's own. */
-Library *library_load(Arena *arena, const char *const *folders, GError **error);
+/* `folders` ends in a null pointer; the first is splift's own. `prepared` is null, or an image that spares
+   the parsing of that folder as long as its files are unchanged. */
+Library *library_load(Arena *arena, const char *const *folders, const uint8_t *prepared, GError **error);
+GByteArray *library_prepare(const char *folder, GError **error);
+
 const Concept *library_find(const Library *library, const char *name);
 
 /* A model of the standard BLAS routine of this name, for recognition only; or null. */

@@ -1,5 +1,6 @@
 /* The typed IR. Expressions are pure and immutable, every conversion is explicit, and memory is reached by
-   byte addresses, so that nothing after the lowering needs the user's type declarations. */
+   byte addresses, so that nothing after the lowering needs the user's type declarations. A field that the
+   lowering sets needs a line in image.c. */
 #pragma once
 
 #include "recognizer/source.h"
@@ -215,8 +216,9 @@ struct Function {
     int size;          /* statements */
     Span span;
     bool is_static, is_inline;
-    bool is_replaceable; /* the linker may choose another definition */
-    bool is_opaque;      /* a call of it may not do what its body says, so it is never expanded */
+    bool is_replaceable;  /* the linker may choose another definition */
+    bool is_opaque;       /* a call of it may not do what its body says, so it is never expanded */
+    bool may_have_target; /* it, or a copy of it in another function, may be under a `target` attribute */
 };
 
 struct Unit {

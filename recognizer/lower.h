@@ -101,5 +101,8 @@ Expr *new_temporary(Lowering *lowering, Type type);
 void lower_stmt(Lowering *lowering, CXCursor cursor);
 void lower_variables(Lowering *lowering, CXCursor statement);
 
+/* targets.c */
+void find_targets(const Unit *unit);
+
 /* lower_unit.c */
 void lower_declarations(Lowering *lowering, CXCursor root);

@@ -68,6 +68,7 @@ static Unit *lower_tree(Arena *arena, const Source *source, CXTranslationUnit tr
                          .wants_layout = wants_layout};
     collect_errors(&lowering, tree);
     lower_declarations(&lowering, clang_getTranslationUnitCursor(tree));
+    find_targets(unit);
     return unit;
 }
 

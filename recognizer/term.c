@@ -297,10 +297,27 @@ void term_collect(const Term *term, GHashTable *seen, GPtrArray *parts)
         term_collect(term->arg[i], seen, parts);
 }
 
+/* Most terms are so small that a search of the list is faster than a table. False if this one is not. */
+static bool collect_few(const Term *term, GPtrArray *parts)
+{
+    enum { FEW = 48 };
+    for (guint i = 0; i < parts->len; i++)
+        if (parts->pdata[i] == term)
+            return true;
+    g_ptr_array_add(parts, (void *)term);
+    for (int i = 0; i < term->count; i++)
+        if (parts->len > FEW || !collect_few(term->arg[i], parts))
+            return false;
+    return true;
+}
+
 GPtrArray *term_parts(const Term *term)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     GPtrArray *parts = g_ptr_array_new();
+    if (collect_few(term, parts))
+        return parts;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_ptr_array_set_size(parts, 0);
     term_collect(term, seen, parts);
     return parts;
 }

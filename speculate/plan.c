@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define MAY_HAVE_TARGET "may be compiled under a `target` attribute, unlike generated code"
+
 /* A loop that is known to be shorter can never repay a call. */
 enum { LEAST_FLAT_TRIPS = 64, LEAST_NESTED_TRIPS = 2 };
 
@@ -71,6 +73,8 @@ static bool can_hold_callees(Kernel *kernel, const GPtrArray *callees, const Pla
         if (callee->is_replaceable)
             return refuse(kernel, callee->span, "it calls %s, which another definition may replace",
                           callee->name);
+        if (callee->may_have_target)
+            return refuse(kernel, callee->span, "it calls %s, which " MAY_HAVE_TARGET, callee->name);
         if (!allows_pragmas(kernel, callee->span, options))
             return false;
     }
@@ -124,6 +128,8 @@ static bool analyse(Kernel *kernel, const Plan *plan, const PlanOptions *options
     if (function->unit->sets_options)
         return refuse(kernel, (Span){0},
                       "the file sets compiler options of its own, which generated code would not share");
+    if (function->may_have_target)
+        return refuse(kernel, (Span){0}, "%s " MAY_HAVE_TARGET, function->name);
     kernel->traits |= options->reassociate ? __splift_reassociates : 0;
     return allows_pragmas(kernel, kernel->loop->span, options) &&
            can_hold_callees(kernel, plan->callees, options) && is_worthwhile(kernel, options) &&

@@ -8,7 +8,7 @@ const Library *own_library(void)
     static const Library *library;
     g_autoptr(GError) error = NULL;
     if (!library)
-        library = library_load(arena_new(), (const char *[]){SOURCE_ROOT "/concepts", NULL}, &error);
+        library = library_load(arena_new(), (const char *[]){SOURCE_ROOT "/concepts", NULL}, NULL, &error);
     if (!library)
         g_error("%s", error->message);
     return library;

@@ -10,7 +10,7 @@ static const Library *load_with(Arena *arena, const char *text, GError **error)
     g_autofree char *path = g_build_filename(folder, "mine.c", NULL);
     ck_assert(g_file_set_contents(path, text, -1, NULL));
     const Library *library =
-        library_load(arena, (const char *[]){SOURCE_ROOT "/concepts", folder, NULL}, error);
+        library_load(arena, (const char *[]){SOURCE_ROOT "/concepts", folder, NULL}, NULL, error);
     g_remove(path);
     g_rmdir(folder);
     return library;
@@ -120,7 +120,7 @@ END_TEST
 START_TEST(pruning_changes_no_verdict)
 {
     g_autoptr(Arena) arena = arena_new();
-    Library *unpruned = library_load(arena, (const char *[]){SOURCE_ROOT "/concepts", NULL}, NULL);
+    Library *unpruned = library_load(arena, (const char *[]){SOURCE_ROOT "/concepts", NULL}, NULL, NULL);
     FOR_ITEMS (const Concept, concept, unpruned->concepts)
         FOR_ITEMS (Form, form, concept->forms)
             g_ptr_array_set_size(form->lower, 0);
@@ -138,6 +138,38 @@ START_TEST(pruning_changes_no_verdict)
 }
 END_TEST
 
+static char *printed(Arena *arena, const Library *library)
+{
+    GString *out = g_string_new("");
+    FOR_ITEMS (const Concept, concept, library->concepts)
+        FOR_ITEMS (const Form, form, concept->forms) {
+            Place place = span_place(form->nest->root->stmt->span);
+            g_string_append_printf(out, "%s %s:%d:%d %d %u\n", concept->name, place.file, place.line,
+                                   place.column, form->weight, form->traits);
+            ir_print(out, form->function->body, 0);
+            nest_print(out, form->nest);
+        }
+    ir_print(out, library_blas(library, "daxpy_")->body, 0);
+    return arena_adopt(arena, g_string_free(out, FALSE), g_free);
+}
+
+/* The build's folder has another path than the installed one. */
+START_TEST(prepared_concepts_equal_parsed_ones)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GByteArray) image = library_prepare(TESTS "/../../concepts", NULL);
+    const Library *library =
+        library_load(arena, (const char *[]){SOURCE_ROOT "/concepts", NULL}, image->data, NULL);
+    ck_assert(strcmp(printed(arena, library), printed(arena, own_library())) == 0);
+
+    /* A name that is changed in the image shows that it is the image which is read. */
+    char *name = memmem(image->data, image->len, "\12blas_axpy", sizeof "\12blas_axpy"); /* after its size */
+    name[strlen("\12blas_")] = 'o';
+    library = library_load(arena, (const char *[]){SOURCE_ROOT "/concepts", NULL}, image->data, NULL);
+    ck_assert_ptr_nonnull(library_blas(library, "doxpy_"));
+}
+END_TEST
+
 int main(void)
 {
     TCase *tests = tcase_create("library");
@@ -146,5 +178,6 @@ int main(void)
     tcase_add_test(tests, any_condition_may_be_called);
     tcase_add_test(tests, nests_are_built_from_lower_concepts);
     tcase_add_test(tests, pruning_changes_no_verdict);
+    tcase_add_test(tests, prepared_concepts_equal_parsed_ones);
     return run_tests("library", tests);
 }

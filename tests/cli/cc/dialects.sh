@@ -64,7 +64,7 @@ agrees 1 cc -DNUMBER=_Decimal64
 agrees 0 cc '-DLEADER=_Atomic struct three a'
 agrees 0 cc '-DORDER=__attribute__((scalar_storage_order("big-endian")))'
 agrees 0 cc '-DWIDTH=_Generic((_Float32)0, float: 2, default: 3)'
-agrees 0 cc '-DTARGET=__attribute__((target("fpmath=387")))'
+agrees 1 cc '-DTARGET=__attribute__((target("fpmath=387")))'
 agrees 0 cc '-DTARGET=__attribute__((optimize("fast-math")))'
 agrees 0 clang-19 '-DTARGET=_Pragma("clang fp reciprocal(on)")'
 
