@@ -143,6 +143,9 @@ static void note_statement(const Body *body, const Stmt *stmt)
         list_entry(body, facts->entry);
     if (body->kernel->sweep && body->variant == BODY_LIST)
         list_constants_of(body, stmt);
+    if (body->kernel->row_constant && body->variant == BODY_LIST && stmt == body->kernel->core_last->next)
+        line(body->writer, "((@%s *)@j->@terms[0])[@n - @lo] = @v%d;", type_name(body->kernel->real),
+             scalar_of(body->kernel, body->kernel->row_constant)->number);
     if (body->variant != BODY_SURVEY)
         return;
     if (facts->entry)
@@ -268,6 +271,9 @@ static void hand_over(const Body *body)
                                : text_in(body->writer, IN_SLOTS, entry->target->address));
     line(body->writer,
          body->variant == BODY_START ? "%s@values[@n - @lo] = %s;" : "%s%s = @values[@n - @lo];", guard, sum);
+    if (kernel->row_constant && body->variant == BODY_FINISH)
+        line(body->writer, "@v%d = ((@%s *)(void *)@sources)[@n - @lo];",
+             scalar_of(body->kernel, kernel->row_constant)->number, type_name(kernel->real));
 }
 
 static void write_statement(const Body *body, const Stmt *stmt)

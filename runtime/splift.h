@@ -155,8 +155,11 @@ enum {
     __splift_ends_at_target = 4096 /* `finish` only stores it there */,
     __splift_tail_stores = 1 << 16,   /* beyond what the tests and the survey have seen */
     __splift_beside_openmp = 1 << 17, /* of the program's own */
-    __splift_sweeps = 1 << 20,        /* its code begins a __splift_sweeping_code */
-    __splift_skips_no_row = 1 << 21,  /* a scatter's `start` has no guard */
+    __splift_divides = 1 << 18,       /* a gather whose terms are operand / value */
+    __splift_has_constant =
+        1 << 19, /* for each row: `list` puts it in `terms[0]`, and `finish` finds it in `sources` */
+    __splift_sweeps = 1 << 20,       /* its code begins a __splift_sweeping_code */
+    __splift_skips_no_row = 1 << 21, /* a scatter's `start` has no guard */
     __splift_has_mirror =
         1 << 22 /* a gather that also scatters; `list` gives those entries if `work` is set */
 };

@@ -1,10 +1,20 @@
 /* Cuts out what runs before and after the packed kernel. */
 #include "speculate/product.h"
+#include "speculate/sweep.h"
 
 #include <string.h>
 
+/* A packed copy can keep one such value for each row. */
+static bool take_as_constant(Kernel *kernel, const Access *matrix, Var *var)
+{
+    if (!kernel->row_constant && !facts_of(kernel, kernel->core_last)->parent &&
+        is_row_constant(kernel, matrix, var))
+        kernel->row_constant = var;
+    return kernel->row_constant == var;
+}
+
 /* Outside the core, nothing may need what only the core's own walk would leave. */
-static bool is_independent_of_core(Kernel *kernel, const Stmt *stmt)
+static bool is_independent_of_core(Kernel *kernel, const Access *matrix, const Stmt *stmt)
 {
     if (facts_of(kernel, stmt)->addends && is_before_core(kernel, stmt))
         return false;
@@ -13,7 +23,7 @@ static bool is_independent_of_core(Kernel *kernel, const Stmt *stmt)
         FOR_ITEMS (const Stmt, assignment, scalar->assignments)
             is_walked |= is_in_core(kernel, assignment) && !is_before_core(kernel, stmt) &&
                          scalar->var != stmt_assigned(kernel->accumulation);
-        if (is_walked && stmt_reads(stmt, scalar->var))
+        if (is_walked && stmt_reads(stmt, scalar->var) && !take_as_constant(kernel, matrix, scalar->var))
             return false;
     }
     return true;
@@ -96,10 +106,10 @@ void find_trivial_ends(Kernel *kernel, Access *cell)
         kernel->traits |= __splift_starts_at_zero;
 }
 
-bool slice_ends(Kernel *kernel)
+bool slice_ends(Kernel *kernel, const Access *matrix)
 {
     FOR_ITEMS (const Stmt, stmt, kernel->statements)
-        if (!is_in_core(kernel, stmt) && !is_independent_of_core(kernel, stmt))
+        if (!is_in_core(kernel, stmt) && !is_independent_of_core(kernel, matrix, stmt))
             return false;
     return slice_around_core(kernel);
 }

@@ -4,7 +4,7 @@
 
 typedef struct {
     Kernel *kernel;
-    const Access *matrix;
+    const Access *matrix; /* or null, if any array that the loop only reads may be */
     bool holds_matrix;
 } ValueCheck;
 
@@ -18,8 +18,8 @@ static bool is_matrix_value(ValueCheck *check, const Expr *closed)
 {
     if (closed->kind == EX_LOAD) {
         const Use *use = use_of(check->kernel, closed);
-        bool is_entry =
-            use && same_array(use->access, check->matrix) && !(use->access->flags & __splift_cell);
+        bool is_entry = use && (!check->matrix || same_array(use->access, check->matrix)) &&
+                        !(use->access->flags & __splift_cell);
         check->holds_matrix |= is_entry;
         return use && (is_entry || use->access->flags & __splift_cell) &&
                !is_written_array(check->kernel, use->access);
@@ -60,6 +60,17 @@ static const Expr *as_written(Kernel *kernel, const Expr *term)
                : term;
 }
 
+/* As in a graph whose nodes share their weight out among their edges. */
+static bool is_quotient(Kernel *kernel, Entry *entry, Expr *term)
+{
+    ValueCheck check = {kernel, NULL, false};
+    entry->divides = term->op == OP_DIV && kernel->order == __splift_independent &&
+                     is_matrix_value(&check, term->arg[1]) && check.holds_matrix &&
+                     find_operand(kernel, entry, term->arg[0], NULL);
+    entry->value = term->arg[1];
+    return entry->divides;
+}
+
 static Entry *entry_of(Kernel *kernel, const Stmt *stmt, const Access *matrix)
 {
     const Expr *sum = stmt->value;
@@ -72,6 +83,8 @@ static Entry *entry_of(Kernel *kernel, const Stmt *stmt, const Access *matrix)
         return NULL;
     Entry entry = {.is_negated = sum->op == OP_SUB,
                    .target = stmt_is_store(stmt) ? access_of(kernel, stmt, stmt->target) : NULL};
+    if (!matrix && is_quotient(kernel, &entry, term))
+        return arena_copy(kernel->arena, &entry, sizeof entry);
     if (!matrix &&
         find_operand(kernel, &entry, term, sum->arg[side])) { /* a graph, whose entries are all one */
         entry.value = expr_new(kernel->arena, (Expr){.kind = EX_REAL, .type = sum->type, .text = "1.0"});
@@ -124,6 +137,9 @@ void slice_list(Kernel *kernel)
     Slicer *slicer = slicer_new(kernel, &kernel->list, 0);
     if (kernel->sweep)
         list_constants(kernel, slicer);
+    if (kernel->row_constant)
+        list_constant(kernel, slicer,
+                      (Constant){kernel->core_last->next, expr_var(kernel->arena, kernel->row_constant)});
     FOR_ITEMS (Stmt, stmt, kernel->statements) {
         const Entry *entry = facts_of(kernel, stmt)->entry;
         if (!entry)

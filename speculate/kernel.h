@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     Expr *value; /* closed, over loads and invariants */
     bool is_negated;
+    bool divides;   /* the term is `operand / value` */
     bool is_mirror; /* it scatters, beside a gather */
     Access *operand, *target;
     Expr *computed; /* the operand, where it is a variable that is set once for the row */
@@ -125,6 +126,7 @@ struct Kernel {
     Type real;
     Stmt *core_first, *core_last; /* of a product: the loops that the packed kernel stands for */
     Stmt *accumulation;           /* one of its statements */
+    Var *row_constant;            /* what the core finds in the matrix for `finish`, such as the diagonal */
     Sweep *sweep;                 /* if set, it stands for `start` and `finish` */
     Stmt *sieve;                  /* the branch that all its work is under, if it is worth testing apart */
     Stmt *row_guard; /* of a sweep: a test of the matrix alone, which every row of a packed copy passes */

@@ -49,7 +49,8 @@ static bool entries_agree(const Kernel *kernel, const Stmt *stmt)
 {
     const Entry *model = facts_of(kernel, kernel->accumulation)->entry,
                 *entry = facts_of(kernel, stmt)->entry;
-    if (!entry || stmt->value->type != kernel->real)
+    if (!entry || stmt->value->type != kernel->real || entry->divides != model->divides ||
+        (entry->divides && stmt_is_store(stmt) && !is_known(kernel, entry->target->address)))
         return false;
     return model->operand ? entry->operand && same_array(entry->operand, model->operand)
                           : expr_equal(entry->computed, model->computed);
@@ -96,9 +97,14 @@ static bool is_gather(Kernel *kernel, const Access *matrix)
     bool only_accumulates = true;
     FOR_ITEMS (const Stmt, stmt, kernel->statements)
         only_accumulates &= !is_in_core(kernel, stmt) || core_only_accumulates(kernel, stmt);
-    kernel->sweep = only_accumulates ? find_sweep(kernel, matrix) : NULL;
-    if (!kernel->sweep && (g_steal_pointer(&kernel->row_guard) || !only_accumulates || !slice_ends(kernel)))
+    kernel->sweep = only_accumulates && !entry->divides ? find_sweep(kernel, matrix) : NULL;
+    if (!kernel->sweep &&
+        (g_steal_pointer(&kernel->row_guard) || !only_accumulates || !slice_ends(kernel, matrix))) {
+        kernel->row_constant = NULL;
         return false;
+    }
+    kernel->traits |=
+        (entry->divides ? __splift_divides : 0) | (kernel->row_constant ? __splift_has_constant : 0);
     FOR_ITEMS (const Stmt, stmt, kernel->statements)
         if (!is_in_core(kernel, stmt) ||
             !(stmt_is_store(stmt) || stmt_assigned(stmt) == stmt_assigned(model)))
@@ -117,7 +123,7 @@ static bool is_gather(Kernel *kernel, const Access *matrix)
 static bool is_scatter(Kernel *kernel)
 {
     const Entry *model = facts_of(kernel, kernel->accumulation)->entry;
-    if (!model->target || !model->target->base || kernel->sum_count ||
+    if (!model->target || !model->target->base || model->divides || kernel->sum_count ||
         (model->operand && is_written_array(kernel, model->operand)))
         return false;
     FOR_ITEMS (const Stmt, stmt, kernel->statements) {

@@ -227,7 +227,8 @@ static bool has_simple_frame(const Kernel *kernel)
     FOR_ITEMS (const Scalar, scalar, kernel->scalars)
         if (scalar->role == SCALAR_RUNNING && !kernel->product)
             return false;
-    return !kernel->dense && !kernel->sweep && !kernel->late_count && !(kernel->traits & __splift_has_tail) &&
+    return !kernel->dense && !kernel->sweep && !kernel->late_count &&
+           !(kernel->traits & (__splift_has_tail | __splift_divides | __splift_has_constant)) &&
            (kernel->order == __splift_independent || kernel->product == __splift_scatters);
 }
 

@@ -331,14 +331,23 @@ static void watch_constant(Kernel *kernel, const Stmt *stmt, const Expr *expr)
     }
 }
 
+bool is_row_constant(Kernel *kernel, const Access *matrix, Var *var)
+{
+    return var->type == kernel->real && scalar_of(kernel, var)->role == SCALAR_PRIVATE &&
+           holds_constants(&(Reader){kernel, matrix}, var, 0);
+}
+
+void list_constant(Kernel *kernel, Slicer *slicer, Constant constant)
+{
+    watch_constant(kernel, constant.stmt, constant.expr);
+    slice_compute(slicer, constant.stmt, constant.expr);
+}
+
 void list_constants(Kernel *kernel, Slicer *slicer)
 {
     const Sweep *sweep = kernel->sweep;
     if (kernel->row_guard)
         watch_constant(kernel, kernel->row_guard, kernel->row_guard->value);
-    for (const Constant *constant = sweep->constants; constant < sweep->constants + sweep->constant_count;
-         constant++) {
-        watch_constant(kernel, constant->stmt, constant->expr);
-        slice_compute(slicer, constant->stmt, constant->expr);
-    }
+    for (int k = 0; k < sweep->constant_count; k++)
+        list_constant(kernel, slicer, sweep->constants[k]);
 }

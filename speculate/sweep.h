@@ -28,6 +28,8 @@ struct Sweep {
 /* Of a product whose core has been found. Null if it is no such sweep. */
 Sweep *find_sweep(Kernel *kernel, const Access *matrix);
 Stmt *guard_on_matrix(Kernel *kernel, const Access *matrix); /* around the core; or null */
+bool is_row_constant(Kernel *kernel, const Access *matrix, Var *var);
+void list_constant(Kernel *kernel, Slicer *slicer, Constant constant);
 void list_constants(Kernel *kernel, Slicer *slicer);
 
 /* tally.c: cuts out `finish`, for a sweep with sums. */

@@ -12,6 +12,7 @@ static void gather_panel(const Run *run, const Panel *panel, const int *rows, in
     job->AT(rows) = rows;
     job->AT(values) = row_sums[part].memory;
     job->AT(lengths) = panel->lengths;
+    job->AT(sources) = panel->constants;
     char *target =
         run->target && !panel->has_empty_rows ? run->target + panel->begin * code->AT(real_size) : NULL;
     bool from_zero = has_trait(run->call, AT(starts_at_zero)) && !panel->has_empty_rows;

@@ -6,7 +6,7 @@ static bool list(const Call *call, Listing *listing, long most)
     Job *job = &listing->job;
     long iterations = job->AT(hi) - job->AT(lo),
          targets = call->code->AT(product) == AT(scatters) || listing->takes_mirror ? most : 0,
-         constants = has_trait(call, AT(sweeps)) ? iterations * sweep_of(call)->AT(constant_count) : 0;
+         constants = iterations * constants_per_row(call);
     job->AT(terms)[0] = buffer_reserve(&listing->constants, (size_t)(constants * call->code->AT(real_size)));
     job->AT(values) = buffer_reserve(&listing->values, (size_t)(most * call->code->AT(real_size)));
     job->AT(sources) = buffer_reserve(&listing->sources, (size_t)most * sizeof(long));

@@ -12,6 +12,12 @@ typedef struct {
     Buffer values, sources, targets, lengths, constants;
 } Listing;
 
+static inline long constants_per_row(const Call *call)
+{
+    return has_trait(call, AT(sweeps)) ? sweep_of(call)->AT(constant_count)
+                                       : has_trait(call, AT(has_constant));
+}
+
 /* These fail for lack of memory, or where a row's sum is its own operand. The blocks of a sweep by rows must
  * be a window's, and come in the order of levels. */
 bool list_blocks(const Call *call, Listing *listing, Range blocks) PRIVATE(list_blocks);

@@ -3,12 +3,6 @@
 
 enum { KNOWN = 256 };
 
-static void *pool_copy(Pool *pool, const void *data, size_t bytes)
-{
-    void *copy = pool_get(pool, bytes);
-    return copy ? memcpy(copy, data, bytes) : NULL;
-}
-
 /* Keeps one copy of each run of bytes that it remembers. */
 typedef struct {
     char *bytes;

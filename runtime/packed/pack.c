@@ -79,6 +79,8 @@ bool pack_rows(const Rows *rows, Pool *pool, Buffer *scratch, Block *block)
         *block = (Block){LAYOUT_NARROW, 1};
         return true;
     }
+    if (rows->divides)
+        return pack_sorted(rows, span_of_columns(rows), pool, block);
     Outcome outcome = pack_offsets(rows, pool, scratch, block);
     if (outcome != UNSUITED)
         return outcome == PACKED;

@@ -20,6 +20,7 @@ typedef struct {
     const long *first; /* count + 1 positions */
     const int32_t *columns;
     const char *values;
+    bool divides; /* their operands, instead of multiplying them */
 } Rows;
 
 /* The block lives in `pool`. `scratch` is for this thread alone. Fails only for lack of memory. */

@@ -11,6 +11,7 @@ typedef struct {
     Range columns;
     bool has_empty_rows;
     int *lengths;      /* of the rows, where some are empty */
+    void *constants;   /* of the rows, for `finish` */
     const Mark *marks; /* of a sweep's tasks */
 } Panel;
 

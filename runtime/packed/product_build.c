@@ -60,15 +60,17 @@ static bool build_gather_panel(Builder *builder, int part, long number)
         first[row + 1] = first[row] + job.AT(lengths)[row];
         panel->has_empty_rows |= job.AT(lengths)[row] == 0;
     }
-    Rows rows = {count, builder->real_size, first, columns, job.AT(values)};
+    Rows rows = {count,   builder->real_size, first,
+                 columns, job.AT(values),     has_trait(builder->call, AT(divides))};
+    Pool *pool = &builder->product->pools[part];
     if (builder->product->kind == PRODUCT_SWEEP)
-        return sweep_pack(builder->call, builder->product, number, &rows, job.AT(terms)[0],
-                          &builder->product->pools[part]);
-    if (panel->has_empty_rows && has_trait(builder->call, AT(needs_lengths))) {
-        if (!(panel->lengths = pool_get(&builder->product->pools[part], (size_t)count * sizeof(int))))
-            return false;
-        memcpy(panel->lengths, job.AT(lengths), (size_t)count * sizeof(int));
-    }
+        return sweep_pack(builder->call, builder->product, number, &rows, job.AT(terms)[0], pool);
+    if (panel->has_empty_rows && has_trait(builder->call, AT(needs_lengths)) &&
+        !(panel->lengths = pool_copy(pool, job.AT(lengths), (size_t)count * sizeof(int))))
+        return false;
+    if (has_trait(builder->call, AT(has_constant)) &&
+        !(panel->constants = pool_copy(pool, job.AT(terms)[0], (size_t)count * (size_t)builder->real_size)))
+        return false;
     return pack_panel(builder, part, panel, &rows);
 }
 

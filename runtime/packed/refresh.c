@@ -21,11 +21,6 @@ static long entry_count(const Call *call)
     return call->plan->survey.before[blocks_before_end(&call->plan->survey)].entries;
 }
 
-static long constants_per_row(const Call *call)
-{
-    return has_trait(call, AT(sweeps)) ? sweep_of(call)->AT(constant_count) : 0;
-}
-
 static long value_count(const Call *call)
 {
     return entry_count(call) + call->plan->survey.end * constants_per_row(call);
@@ -44,7 +39,7 @@ static void find_listed(const Call *call, const Job *job, Listed listed[2])
 bool refresh_is_possible(const Call *call)
 {
     return (call->plan->schedule.kind != SCHEDULE_LEVELS || has_trait(call, AT(sweeps))) &&
-           value_count(call) < INT32_MAX;
+           !has_trait(call, AT(has_constant)) && value_count(call) < INT32_MAX;
 }
 
 /* From one, as padding is zero. */

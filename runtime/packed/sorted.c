@@ -149,6 +149,7 @@ bool lay_out_sorted(const Rows *rows, Range span, int shared, int slice_count, s
                      (int)(span.end - span.begin),
                      span.begin};
     block->value_count = (long)values;
+    block->divides = rows->divides;
     block->slices = pool_get(pool, (size_t)slice_count * sizeof(SortedSlice));
     block->columns = pool_get(pool, (positions + LANES) * (is_narrow ? 2 : 4));
     block->values = pool_get(pool, (values + LANES) * (size_t)rows->real_size);
@@ -167,12 +168,12 @@ static bool is_uniform(const Rows *rows)
 
 bool pack_sorted(const Rows *rows, Range span, Pool *pool, Block *block)
 {
-    int shared = MAX_SHARED_ROWS;
+    int shared = rows->divides ? 1 : MAX_SHARED_ROWS;
     while (shared > 1 && !rows_share_columns(rows, shared))
         shared--;
     uint16_t order[MAX_BLOCK_ROWS];
     int count = sort_rows(rows, shared, order);
-    shared = shared == 1 && is_uniform(rows) ? UNIFORM : shared;
+    shared = shared == 1 && !rows->divides && is_uniform(rows) ? UNIFORM : shared;
     if (!lay_out_sorted(rows, span, shared, (count + LANES - 1) / LANES, 0, pool, block))
         return false;
     for (int lane = 0; shared == UNIFORM && lane < LANES; lane++)

@@ -39,5 +39,8 @@ void map_fresh_outputs(const Call *call)
                          parts_for(call->end)};
         if (is_fresh(vector.pages))
             team_run(vector.parts, map_part, &vector);
+        else if (!call->site->statistics
+                      .fast) /* it may have only been read; the workers soon sleep, undisturbed */
+            map_part(&(Vector){vector.pages, 1}, 0);
     }
 }

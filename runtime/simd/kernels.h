@@ -47,6 +47,7 @@ struct Block {
     long first_column, value_count;
     const void *slices, *columns, *values; /* `columns` are Steps for LAYOUT_OFFSETS */
     const Block *later; /* the same rows' entries in the next strip of columns; then no row is empty */
+    bool divides;       /* the operands by the values; only in sorted slices with one row to a lane */
 };
 
 /* A place in a block of sorted slices. */

@@ -68,6 +68,11 @@ INLINE Piece piece_add_product_masked(Piece sum, unsigned mask, Piece a, Piece b
     return INTRINSIC(mask_add)(sum, (__mmask8)mask, sum, INTRINSIC(maskz_mul)((__mmask8)mask, a, b));
 }
 
+INLINE Piece piece_add_quotient_masked(Piece sum, unsigned mask, Piece a, Piece b)
+{
+    return INTRINSIC(mask_add)(sum, (__mmask8)mask, sum, INTRINSIC(maskz_div)((__mmask8)mask, a, b));
+}
+
 #else
 
 INLINE PieceBits piece_mask(unsigned mask)
@@ -110,6 +115,12 @@ INLINE Piece piece_add_product_masked(Piece sum, unsigned mask, Piece a, Piece b
     return sum + (Piece)(((PieceBits)a & keep) | (negative_zero & ~keep)) * (Piece)((PieceBits)b & keep);
 }
 
+INLINE Piece piece_add_quotient_masked(Piece sum, unsigned mask, Piece a, Piece b)
+{
+    PieceBits keep = piece_mask(mask), minus_one = (PieceBits)((Piece){0} - 1);
+    return sum + (Piece)((PieceBits)a & keep) / (Piece)(((PieceBits)b & keep) | (minus_one & ~keep));
+}
+
 #endif
 
 INLINE Lanes lanes_load(const Real *from)
@@ -145,6 +156,13 @@ INLINE Lanes lanes_add_product_masked(Lanes sum, unsigned mask, Lanes a, Lanes b
 {
     FOR_PIECES(p)
     sum.piece[p] = piece_add_product_masked(sum.piece[p], mask >> p * WIDTH, a.piece[p], b.piece[p]);
+    return sum;
+}
+
+INLINE Lanes lanes_add_quotient_masked(Lanes sum, unsigned mask, Lanes a, Lanes b)
+{
+    FOR_PIECES(p)
+    sum.piece[p] = piece_add_quotient_masked(sum.piece[p], mask >> p * WIDTH, a.piece[p], b.piece[p]);
     return sum;
 }
 

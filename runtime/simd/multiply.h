@@ -179,6 +179,38 @@ INLINE void multiply_sorted(const Block *block, const Real *x, const Real *from,
 SORTED_KERNELS(2)
 SORTED_KERNELS(4)
 
+/* Division takes longer than any of the bookkeeping that the kernels above avoid. */
+INLINE void divide_sorted(const Block *block, const Real *x, const Real *from, Real *sums, int size)
+{
+    Cursor cursor = {block->columns, block->values};
+    const SortedSlice *slice = block->slices, *end = slice + block->slice_count;
+    for (; slice < end; slice++) {
+        Lanes sum = from ? load_sums(slice, from) : (Lanes){0};
+        uint32_t step = 0;
+        for (; step < slice->length[1]; step++) {
+            unsigned mask = lanes_longer_than(slice->length, step), active = (unsigned)__builtin_ctz(~mask);
+            fetch_ahead(cursor.values, VALUES_AHEAD);
+            sum = lanes_add_quotient_masked(sum, mask, gather_step(x, cursor.columns, size),
+                                            lanes_load(cursor.values));
+            cursor.columns += (size_t)active * size;
+            cursor.values += active;
+        }
+        store_sums(slice, sums, sum);
+        Real longest = sum.piece[0][0];
+        for (; step < slice->length[0]; step++, cursor.columns += size)
+            longest += x[column_at(cursor.columns, size, 0)] / *cursor.values++;
+        sums[slice->row[0]] = longest;
+    }
+}
+
+static void divide(const Block *block, const Real *x, const Real *from, Real *sums)
+{
+    if (block->layout == LAYOUT_NARROW)
+        divide_sorted(block, x, from, sums, 2);
+    else
+        divide_sorted(block, x, from, sums, 4);
+}
+
 static void multiply(const Block *block, const void *operand, const void *from, void *sums)
 {
     static void (*const versions[][MAX_SHARED_ROWS + 1])(const Block *, const Real *, const Real *,
@@ -191,6 +223,6 @@ static void multiply(const Block *block, const void *operand, const void *from, 
     else if (block->later && from != sums)
         from = memcpy(sums, from, (size_t)block->row_count * sizeof(Real));
     for (; block; block = block->later)
-        versions[block->layout][block->shared_rows](block, (const Real *)operand + block->first_column, from,
-                                                    sums);
+        (block->divides ? divide : versions[block->layout][block->shared_rows])(
+            block, (const Real *)operand + block->first_column, from, sums);
 }

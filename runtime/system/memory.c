@@ -175,6 +175,12 @@ void *pool_get(Pool *pool, size_t bytes)
     return pool->next - bytes;
 }
 
+void *pool_copy(Pool *pool, const void *data, size_t bytes)
+{
+    void *copy = pool_get(pool, bytes);
+    return copy ? memcpy(copy, data, bytes) : NULL;
+}
+
 void pool_release(Pool *pool)
 {
     for (void **chunk = pool->chunks, **next; chunk; chunk = next) {

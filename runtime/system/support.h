@@ -56,6 +56,7 @@ typedef struct {
 } Pool;
 
 void *pool_get(Pool *pool, size_t bytes) PRIVATE(pool_get);
+void *pool_copy(Pool *pool, const void *data, size_t bytes) PRIVATE(pool_copy);
 void pool_release(Pool *pool) PRIVATE(pool_release);
 
 /* Rows that do not depend on each other. */
