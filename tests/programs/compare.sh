@@ -6,6 +6,9 @@ inputs=$ROOT/tests/programs/inputs
 settings=("test 2 avx512 on" "verify 3 avx2 on" "race 2 portable on" "auto 2 avx512 on" "test 4 portable off"
     "race 3 avx2 off" "test 1 avx2 on" "original 2 avx512 on")
 
+# Linked with the static runtime, these make sure that races are won.
+head_start=("$inputs/head_start.c" -Wl,--wrap=__splift_run_race,--wrap=__splift_team_run)
+
 # generate FIRST_SEED CASES
 generate() {
     "$BUILD/tests/programs/generate" "$inputs/grammar.txt" "$1" "$2" >cases.c
@@ -60,16 +63,30 @@ same_results() {
     fi && agrees ./lifted 1 "$2"
 }
 
+marked() { grep -n "/\* $1 \*/" "$2" | cut -d: -f1 | sort; }
+
+# runs_as_marked SOURCE: it agrees through cc. Loops marked `runs` ran on the runtime, and none marked `stays`.
+runs_as_marked() {
+    gcc -O2 "$1" -o plain -lm
+    ./plain >expected
+    lifted lifted gcc -O2 "$1"
+    : >stats
+    agrees ./lifted
+    grep -v '"fast": 0' stats | sed 's/.*"line": \([0-9]*\).*/\1/' | sort -u >ran
+    comm -23 <(marked runs "$1") ran | sed 's/^/did not run: line /' | diff - /dev/null
+    comm -12 <(marked stays "$1") ran | sed 's/^/ran: line /' | diff - /dev/null
+}
+
 # sites_with COUNTER: how many loops of the file stats have that counter above zero.
 sites_with() {
     grep -E "\"$1\": [1-9]" stats | cut -d, -f2,3 | sort -u | wc -l
 }
 
-# sanitized COMPILER SANITIZERS: builds cases.c and the runtime with them, as the program lifted. The kernels,
-# which take minutes to instrument for every instruction set, come from the library as they are.
+# sanitized COMPILER SANITIZERS ARGS...: builds cases.c and the runtime with them, as the program lifted. The
+# kernels, which take minutes to instrument for every instruction set, come from the library as they are.
 sanitized() {
     local sources=("$ROOT"/runtime/{.,system,validity,schedule,packed}/*.c)
     "$BUILD/splift" rewrite -o edited.c cases.c 2>/dev/null
     "$1" -O1 -w -fsanitize="$2" -fno-sanitize-recover=all -fopenmp -D_GNU_SOURCE -I"$ROOT" -I"$ROOT/runtime" \
-        edited.c "${sources[@]}" world.o "$BUILD/runtime/libsplift.a" -o lifted -lm
+        edited.c "${sources[@]}" "${@:3}" world.o "$BUILD/runtime/libsplift.a" -o lifted -lm
 }
