@@ -166,9 +166,10 @@ static void write_filter(const Body *body, const Stmt *stmt)
 {
     const Stmt *store = body->variant == BODY_FILTERED ? update_at(stmt) : NULL;
     int group = store ? access_of(body->kernel, store, store->target)->group : -1;
-    if (group >= 0)
-        line(body->writer, "if ((@u64)%s - @own%d < @owned%d)", text_of(body->writer, store->target->arg[0]),
-             group, group);
+    if (group < 0)
+        return;
+    const Expr *own = store == stmt ? stmt->target : expr_find(stmt->value, is_equal_to, store->target);
+    line(body->writer, "if ((@u64)%s - @own%d < @owned%d)", text_of(body->writer, own->arg[0]), group, group);
 }
 
 static void write_check(const Body *body, const Stmt *check)

@@ -290,6 +290,8 @@ static void declare_job(Writer *writer, Variant variant)
     }
 }
 
+/* A part takes winners that the whole loop passes over. What the comparison does not need is therefore read
+   only when the parts' winners meet, which is in the slots themselves. */
 static void write_search(Writer *writer)
 {
     const Kernel *kernel = writer->kernel;
@@ -299,7 +301,9 @@ static void write_search(Writer *writer)
     line(writer, "@j->@result = @t;");
     FOR_ITEMS (const Scalar, scalar, kernel->scalars)
         if (scalar->found)
-            line(writer, "@v%d = %s;", scalar->number, text_of(writer, scalar->found));
+            line(writer, "%s@v%d = %s;",
+                 expr_uses(kernel->beats, scalar->var) ? "" : "if (@j->@state == @s) ", scalar->number,
+                 text_of(writer, scalar->found));
     line(writer, "}");
 }
 

@@ -81,7 +81,7 @@ void slice_checks(Kernel *kernel, Slicer *slicer)
             continue;
         if (dependence_of(kernel, stmt, stmt->value) == ON_RESULTS)
             refuse(kernel, stmt->span, "what it computes may make it end early");
-        if (!can_check_first(kernel))
+        if (!can_check_first(kernel) || expr_find(stmt->value, may_set_errno, NULL))
             refuse(kernel, stmt->span, "it may end early");
         slice_watched(slicer, stmt);
     }

@@ -119,12 +119,11 @@ static bool is_kept_by_test(const Kernel *kernel, Scalar *scalar, const Stmt *br
     int side = expr_equal(test->arg[0], branch->body->target);
     Op op = is_negated ? op_negated(test->op) : test->op;
     op = side ? op_mirrored(op) : op;
-    scalar->key = test->arg[side];
+    scalar->key = branch->body->value;
     scalar->extreme = op == OP_GT || op == OP_GE ? __splift_maximum : __splift_minimum;
     *manner =
         (op == OP_GE || op == OP_LE ? __splift_takes_equals : 0) | (is_negated ? __splift_takes_nans : 0);
-    return expr_equal(test->arg[!side], branch->body->target) &&
-           expr_equal(scalar->key, branch->body->value) &&
+    return expr_equal(test->arg[!side], branch->body->target) && expr_equal(test->arg[side], scalar->key) &&
            (!is_negated || facts_of(kernel, branch)->is_certain);
 }
 

@@ -56,6 +56,21 @@ static bool is_read_whoever_leads(const Kernel *kernel, const Access *access)
     return false;
 }
 
+static bool sets_errno_beside(const Expr *closed, void *beats)
+{
+    return may_set_errno(closed, NULL) && !is_fmax_or_fmin(closed, NULL) &&
+           !expr_find(beats, is_equal_to, (void *)closed);
+}
+
+/* Only the comparison is made for every iteration. */
+static bool may_lose_errno(const Kernel *kernel, Expr *beats)
+{
+    FOR_ITEMS (const Stmt, stmt, kernel->statements)
+        if (expr_find(facts_of(kernel, stmt)->closed, sets_errno_beside, beats))
+            return true;
+    return false;
+}
+
 /* A part takes winners that the whole loop passes over, so taking one must be harmless. */
 bool find_search(Kernel *kernel, const GPtrArray *carried)
 {
@@ -67,7 +82,7 @@ bool find_search(Kernel *kernel, const GPtrArray *carried)
             !(access->flags & (__splift_certain | __splift_affine) || is_read_whoever_leads(kernel, access)))
             return false;
     if (!beats || kernel->sum_count || kernel->has_checks || has_locals(kernel) ||
-        kernel->traits & __splift_nested || !is_known(kernel, beats))
+        kernel->traits & __splift_nested || !is_known(kernel, beats) || may_lose_errno(kernel, beats))
         return false;
     g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
     FOR_ITEMS (const Scalar, scalar, kernel->scalars) {

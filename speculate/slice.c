@@ -164,13 +164,20 @@ void slice_scalar(Slicer *slicer, Var *var)
     need_scalar(slicer, scalar_of(slicer->kernel, var), AS_STRUCTURE);
 }
 
+/* Only a survey asks whether an array that the loop may skip is there, so each other one needs its own. */
+static bool may_be_absent(const Kernel *kernel, const Access *access)
+{
+    return kernel->zero_guard && !(access->flags & __splift_certain) && !is_written_array(kernel, access);
+}
+
 static void need_address(Slicer *slicer, Stmt *stmt, const Expr *load)
 {
     const Access *access = access_of(slicer->kernel, stmt, load);
     if (slicer->mark && dependence_of(slicer->kernel, stmt, load->arg[0]) != ON_STRUCTURE)
         refuse(slicer->kernel, load->span,
                "where it accesses %s depends on values that it computes or changes", access->name);
-    need_expr(slicer, stmt, load->arg[0], access->base ? AS_BASE : AS_STRUCTURE);
+    need_expr(slicer, stmt, load->arg[0],
+              access->base && !may_be_absent(slicer->kernel, access) ? AS_BASE : AS_STRUCTURE);
 }
 
 /* The outermost statement that is sure to have made the load by then: a test of results around it, or itself.
