@@ -114,6 +114,7 @@ static void search_with_one_name(const int *name)
     show("one name", name_of_largest(N, x, name));
 }
 
+/* The first owner has the last rows. */
 KERNEL double scatter_with_sums(int n, const double *from, double *to, long *count)
 {
     double total = 0, largest = 0;
@@ -121,7 +122,7 @@ KERNEL double scatter_with_sums(int n, const double *from, double *to, long *cou
     for (int i = 0; i < n; i++) /* runs */
         for (int k = ptr[i]; k < ptr[i + 1]; k++) {
             double term = val[k] * from[i];
-            to[col[k]] += term;
+            to[N - 1 - col[k]] += term;
             total += term;
             columns += col[k];
             if (term > largest)
