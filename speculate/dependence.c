@@ -223,7 +223,7 @@ static void slice_survey(Kernel *kernel)
     FOR_ITEMS (Stmt, stmt, kernel->statements) {
         const Scalar *scalar = stmt_assigned(stmt) ? scalar_of(kernel, stmt_assigned(stmt)) : NULL;
         if (stmt->kind == ST_LOOP || facts_of(kernel, stmt)->entry ||
-            (kernel->sweep && slice_has(&kernel->list, stmt)))
+            ((kernel->sweep || kernel->row_constant) && slice_has(&kernel->list, stmt)))
             slice_reach(slicer, stmt);
         if (scalar && scalar->late >= 0)
             slice_compute(slicer, stmt, NULL);

@@ -10,7 +10,7 @@
 
 enum { N = 9001, WIDTH = 3, ROUNDS = 12 };
 
-static int ptr[N + 1], col[WIDTH * N], ix[N];
+static int ptr[N + 1], col[WIDTH * N], ix[N], fixed[N];
 static double val[WIDTH * N], out[WIDTH * N], x[N], y[N], row[N];
 
 static void show(const char *what, double result)
@@ -191,6 +191,23 @@ KERNEL void multiply_keeping_largest(int n, double *work, double *largest)
     }
 }
 
+/* What decides the divisor decides no address. */
+KERNEL void relax_with_fixed_rows(int n, const int *is_fixed, const double *from, double *to)
+{
+    for (int i = 0; i < n; i++) { /* runs */
+        double s = 0, d = 1;
+        for (int k = ptr[i]; k < ptr[i + 1]; k++) {
+            if (col[k] == i)
+                d = val[k];
+            else
+                s += val[k] * from[col[k]];
+            if (is_fixed[i])
+                d = 1e30;
+        }
+        to[i] = s / d;
+    }
+}
+
 /* The diagonal, a near column and a far one. */
 static void make_matrix(void)
 {
@@ -229,6 +246,9 @@ int main(void)
         show("workspace", multiply_with_peak(N, row, out));
         multiply_keeping_largest(N, row, y);
         show("owned workspace", out[round]);
+        fixed[round] = round % 4 == 3;
+        relax_with_fixed_rows(N, fixed, x, y);
+        show("row constant", 0);
     }
     memset(y, 0, sizeof y);
     solve_skipping(N, NULL, y);
