@@ -67,7 +67,7 @@ typedef struct {
     ScheduleKind kind;
     int owner_count;
     Range *owned; /* of each group by each owner */
-    Stint *stintes;
+    Stint *stints;
     long stint_count;
     Levels levels;
     bool is_impossible;

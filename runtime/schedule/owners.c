@@ -37,7 +37,7 @@ static bool keeps_terms(const Stint *stint, int owner)
 static void run_stint(const Owners *owners, int owner, long number, __splift_extent *owned)
 {
     Call *call = owners->call;
-    const Stint *stint = &call->plan->schedule.stintes[number];
+    const Stint *stint = &call->plan->schedule.stints[number];
     long from = MAX(stint->blocks.begin, first_block(call));
     bool keeps = keeps_terms(stint, owner),
          goes_on = stint->blocks.begin > first_block(call) && keeps_terms(stint - 1, owner);
@@ -70,11 +70,11 @@ static void run_owner(void *context, int owner)
             (__splift_extent){group_base(call, group) + range.begin, group_base(call, group) + range.end - 1};
     }
     for (long number = owners->first_stint; number < schedule->stint_count; number++)
-        if (schedule->stintes[number].owners >> owner & 1)
+        if (schedule->stints[number].owners >> owner & 1)
             run_stint(owners, owner, number, owned);
 }
 
-/* An owner's consecutive stintes have their terms in one run. */
+/* An owner's consecutive stints have their terms in one run. */
 static void add_terms(const Owners *owners, int sum)
 {
     Call *call = owners->call;
@@ -91,11 +91,11 @@ static void add_terms(const Owners *owners, int sum)
 }
 
 /* Finds where a race has stopped, and the most terms of a stint that several owners run. */
-static void measure_stintes(Owners *owners)
+static void measure_stints(Owners *owners)
 {
     const Call *call = owners->call;
     const Schedule *schedule = &call->plan->schedule;
-    for (const Stint *at = schedule->stintes; at < schedule->stintes + schedule->stint_count; at++) {
+    for (const Stint *at = schedule->stints; at < schedule->stints + schedule->stint_count; at++) {
         owners->first_stint += at->blocks.end <= first_block(call);
         if (at->filtering)
             owners->spare =
@@ -110,7 +110,7 @@ bool run_by_owners(Call *call)
     int owner_count = call->plan->schedule.owner_count;
     Owners owners = {.call = call};
     owners.sum_count = sum_slots(call->code, owners.slots);
-    measure_stintes(&owners);
+    measure_stints(&owners);
     if (owners.sum_count) {
         owners.capacity = first_term(call, survey->block_count);
         owners.terms = buffer_reserve(

@@ -59,12 +59,12 @@ static Stint stint_of_block(const Call *call, const Schedule *schedule, long blo
 
 static void append(Schedule *schedule, Stint next)
 {
-    Stint *end = schedule->stintes + schedule->stint_count;
+    Stint *end = schedule->stints + schedule->stint_count;
     if (next.blocks.begin % LONGEST_STINT && end[-1].owners == next.owners &&
         end[-1].filtering == next.filtering)
         end[-1].blocks.end++;
     else
-        schedule->stintes[schedule->stint_count++] = next;
+        schedule->stints[schedule->stint_count++] = next;
 }
 
 double divide_among_owners(const Call *call, Schedule *schedule)
@@ -72,8 +72,8 @@ double divide_among_owners(const Call *call, Schedule *schedule)
     const Survey *survey = &call->plan->survey;
     long repeated = 0;
     schedule->owned = GET(Range, schedule->owner_count * call->code->AT(group_count));
-    schedule->stintes = GET(Stint, survey->block_count);
-    if (!schedule->owned || !schedule->stintes)
+    schedule->stints = GET(Stint, survey->block_count);
+    if (!schedule->owned || !schedule->stints)
         return -1;
     for (int group = 0; group < call->code->AT(group_count); group++)
         divide_group(call, schedule, group);

@@ -115,7 +115,7 @@ bool schedule_build(Call *call)
 void schedule_release(Schedule *schedule)
 {
     memory_put(schedule->owned);
-    memory_put(schedule->stintes);
+    memory_put(schedule->stints);
     levels_release(&schedule->levels);
     *schedule = (Schedule){0};
 }
