@@ -107,8 +107,8 @@ bool deal_entries(Builder *builder)
             *at = total - *at;
         }
     }
-    builder->product->reused = builder->dealt =
-        GET(Dealt, MAX(total, builder->packs_numbers ? LEAST_DEALT : 0));
+    builder->product->reused = builder->dealt = memory_get_with_team(
+        (size_t)MAX(total, builder->packs_numbers ? LEAST_DEALT : 0) * sizeof(Dealt), builder->parts);
     if (!builder->dealt)
         return false;
     builder->product->flags_raised = flags_raised_by(builder->parts, deal_part, builder);

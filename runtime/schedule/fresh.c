@@ -4,7 +4,7 @@
 
 #include <sys/mman.h>
 
-enum { LEAST_BYTES = 4 << 20, POPULATE_FOR_WRITING = 23 };
+enum { LEAST_BYTES = 4 << 20 };
 
 typedef struct {
     Range pages;
@@ -16,9 +16,7 @@ static void map_part(void *context, int part)
     const Vector *vector = context;
     long count = (vector->pages.end - vector->pages.begin) / PAGE, from = count * part / vector->parts,
          to = count * (part + 1) / vector->parts;
-    UserState user = user_state();
-    madvise((char *)vector->pages.begin + from * PAGE, (size_t)(to - from) * PAGE, POPULATE_FOR_WRITING);
-    restore_user_state(user);
+    memory_populate((char *)vector->pages.begin + from * PAGE, (size_t)(to - from) * PAGE);
 }
 
 static bool is_fresh(Range pages)

@@ -43,23 +43,39 @@ static char *take_spare(size_t bytes, Header *header)
     return NULL;
 }
 
+void memory_populate(void *pages, size_t bytes)
+{
+    enum { POPULATE_FOR_WRITING = 23 }; /* of Linux 5.14; before it, pages come as they are touched */
+    int error = errno;
+    madvise(pages, bytes, POPULATE_FOR_WRITING);
+    errno = error;
+}
+
+typedef struct {
+    char *memory;
+    size_t count;
+    int parts;
+} HugePages;
+
 /* A huge page comes six times as fast as small ones, or, where a hypervisor must first find it, six times as
-   slowly. So they are taken one by one until one is slow. */
-static void take_huge_pages(char *memory, size_t count)
+   slowly. So they are taken one by one until one is slow, and small ones after that, many to a call. */
+static void take_pages(void *context, int part)
 {
     static const double SLOW_SECONDS = 1e-3;
     static atomic_bool are_slow;
-    for (; count > 0 && !are_slow; count--, memory += HUGE_PAGE) {
+    const HugePages *pages = context;
+    for (size_t i = pages->count * part / pages->parts; i < pages->count * (part + 1) / pages->parts; i++) {
         double start = now();
-        madvise(memory, HUGE_PAGE, MADV_HUGEPAGE);
-        *(volatile char *)memory = 0;
+        if (!are_slow)
+            madvise(pages->memory + i * HUGE_PAGE, HUGE_PAGE, MADV_HUGEPAGE);
+        memory_populate(pages->memory + i * HUGE_PAGE, HUGE_PAGE);
         if (now() - start > SLOW_SECONDS)
             are_slow = true;
     }
 }
 
 /* Large pieces are mapped, so that they get huge pages and leave the program's heap as it was. */
-static char *map(size_t bytes, Header *header)
+static char *map(size_t bytes, int parts, Header *header)
 {
     size_t alignment = bytes >= LEAST_HUGE ? HUGE_PAGE : 0;
     if (bytes <= LARGEST_SPARE && take_spare(bytes, header))
@@ -72,18 +88,18 @@ static char *map(size_t bytes, Header *header)
     if (!alignment)
         return header->start;
     char *aligned = (char *)header->start + (-(uintptr_t)header->start & (alignment - 1));
-    take_huge_pages(aligned, bytes / HUGE_PAGE);
+    team_run(parts, take_pages, &(HugePages){aligned, bytes / HUGE_PAGE, parts});
     return aligned;
 }
 
-void *memory_get(size_t bytes)
+void *memory_get_with_team(size_t bytes, int parts)
 {
     /* Never empty, as a leak checker takes a pointer past the end for none. */
     Header header = {.bytes = (MAX(bytes, 1) + LINE - 1) / LINE * LINE + LINE};
     char *memory = NULL;
     int error = errno; /* the program's, while a loop runs */
     if (atomic_fetch_add(&in_use, header.bytes) + header.bytes <= settings.budget)
-        memory = header.bytes >= LEAST_MAPPED ? map(header.bytes, &header)
+        memory = header.bytes >= LEAST_MAPPED ? map(header.bytes, parts, &header)
                                               : (header.start = aligned_alloc(LINE, header.bytes));
     errno = error;
     if (!memory) {
@@ -92,6 +108,11 @@ void *memory_get(size_t bytes)
     }
     memcpy(memory, &header, sizeof header);
     return memory + LINE;
+}
+
+void *memory_get(size_t bytes)
+{
+    return memory_get_with_team(bytes, 1);
 }
 
 static Header *header_of(void *memory)

@@ -31,6 +31,8 @@ double now(void) PRIVATE(now); /* seconds */
 /* Aligned to a cache line and not cleared. Null if there is none, or the budget is spent. */
 void *memory_get(size_t bytes) PRIVATE(memory_get);
 void *memory_get_zeroed(size_t bytes) PRIVATE(memory_get_zeroed);
+void *memory_get_with_team(size_t bytes, int parts) PRIVATE(memory_get_with_team); /* which maps its pages */
+void memory_populate(void *pages, size_t bytes) PRIVATE(memory_populate);
 void memory_put(void *memory) PRIVATE(memory_put);
 void memory_discard(char *begin, const char *end)
     PRIVATE(memory_discard);                                       /* the contents, of a part of a piece */
