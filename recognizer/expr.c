@@ -289,3 +289,15 @@ Expr *expr_substitute(Arena *arena, Expr *expr, GHashTable *values)
     }
     return changed ? rebuild(arena, copy) : expr;
 }
+
+Expr *expr_without_nots(const Expr *test, bool *is_negated)
+{
+    for (*is_negated = false; test->op == OP_NOT; test = test->arg[0])
+        *is_negated = !*is_negated;
+    return (Expr *)test;
+}
+
+bool expr_is_widened(const Expr *expr)
+{
+    return expr->kind == EX_CAST && expr->type == TYPE_F64 && expr->arg[0]->type == TYPE_F32;
+}

@@ -120,6 +120,8 @@ const char *op_spelling(Op op);
 
 /* The first node, parents before operands, that satisfies `test`. */
 typedef bool ExprTest(const Expr *expr, void *context);
+Expr *expr_without_nots(const Expr *test, bool *is_negated);
+bool expr_is_widened(const Expr *expr); /* from float to double */
 const Expr *expr_find(const Expr *expr, ExprTest *test, void *context);
 bool expr_has_kind(const Expr *expr, ExprKind kind);
 bool expr_is_var(const Expr *expr, void *var); /* an ExprTest */

@@ -8,28 +8,7 @@
 
 static const char NO_MEMORY[] = "memory ran out, or the survey met the loop leaving early, overwriting its "
                                 "own bound or indices, or passing reals on in a work array";
-static const char OVERLAP[] = "arrays overlap";
 static const char NO_GAIN[] = "the original is faster, or is being timed";
-
-static void locate_bases(Call *call)
-{
-    for (int k = 0; k < call->code->AT(access_count); k++)
-        call->base[k] = call->plan->survey.reach[k].count ? base_of(call, k) : 0;
-}
-
-const char *test_after_survey(Call *call)
-{
-    Plan *plan = call->plan;
-    locate_bases(call);
-    call->end = plan->survey.end;
-    if (call->end == 0)
-        return "a variable that outlives the loop is last set near its start";
-    if (!accesses_are_disjoint(call))
-        return OVERLAP;
-    if (plan->schedule.kind == SCHEDULE_NONE && !schedule_build(call))
-        return "no schedule keeps the order of its writes";
-    return NULL;
-}
 
 /* The one place where the user's memory changes. errno is the program's from here on. */
 static bool execute(Call *call, Way way, Slot *slots)

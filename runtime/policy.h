@@ -5,7 +5,6 @@
 
 /* decide.c. Returns null if the call is done, or why the original must run. */
 const char *run_call(Call *call, Slot *slots) PRIVATE(run_call);
-const char *test_after_survey(Call *call) PRIVATE(test_after_survey);
 
 /* tuning.c */
 void note_original_time(Site *site, Plan *plan, double seconds) PRIVATE(note_original_time);

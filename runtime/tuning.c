@@ -81,11 +81,15 @@ bool is_time_to_pack(const Call *call)
            (calls > SAMPLES && (has_lost ? SHARE_SAVED : SHARE_RISKED) * seconds * (double)calls > cost);
 }
 
-/* Whether levels gain from a second thread depends on where the rest of the program leaves the vectors. */
+/* Whether levels gain from a second thread depends on where the rest of the program leaves the vectors,
+   unless no cache holds them. */
 static bool is_open(const Call *call, Way way, Way last)
 {
-    return way <= last ||
-           (way == WAY_ALONE && call->plan->schedule.kind == SCHEDULE_LEVELS && levels_parts(call) > 1);
+    const double *best = call->plan->tuning.best;
+    bool is_settled =
+        best[WAY_ORIGINAL] > BEYOND_CACHE_SECONDS && best[last] < CLEAR_WIN * best[WAY_ORIGINAL];
+    return way <= last || (way == WAY_ALONE && !is_settled && call->plan->schedule.kind == SCHEDULE_LEVELS &&
+                           levels_parts(call) > 1);
 }
 
 /* A short original may halve its time once it has run for a while, as the processor learns its branches. */

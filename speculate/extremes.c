@@ -15,21 +15,16 @@ bool is_fmax_or_fmin(const Expr *expr, G_GNUC_UNUSED void *context)
     return is_call_of(expr, "fmax") || is_call_of(expr, "fmin");
 }
 
-static bool is_widened(const Expr *expr)
-{
-    return expr->kind == EX_CAST && expr->type == TYPE_F64 && expr->arg[0]->type == TYPE_F32;
-}
-
 Expr *in_own_precision(Expr *expr, void *arena)
 {
-    if (expr->kind == EX_CAST && expr->type == TYPE_F32 && is_widened(expr->arg[0]))
+    if (expr->kind == EX_CAST && expr->type == TYPE_F32 && expr_is_widened(expr->arg[0]))
         return expr->arg[0]->arg[0];
     bool chooses = expr->kind == EX_SELECT;
     if (!chooses && !op_compares(expr->op) && !is_call_of(expr, "fabs") && !is_fmax_or_fmin(expr, NULL))
         return expr;
     Expr narrow = *expr;
     for (int i = chooses; i < MAX_OPERANDS && expr->arg[i]; i++) {
-        if (!is_widened(expr->arg[i]))
+        if (!expr_is_widened(expr->arg[i]))
             return expr;
         narrow.arg[i] = expr->arg[i]->arg[0];
     }
@@ -112,8 +107,7 @@ static bool is_kept_by_test(const Kernel *kernel, Scalar *scalar, const Stmt *br
         return false;
     const Expr *test = branch->value;
     bool is_negated = false;
-    for (; test->op == OP_NOT; test = test->arg[0])
-        is_negated = !is_negated;
+    test = expr_without_nots(test, &is_negated);
     if (test->op < OP_LT || test->op > OP_GE || stmt_assigned(branch->body) != scalar->var)
         return false;
     int side = expr_equal(test->arg[0], branch->body->target);

@@ -24,8 +24,7 @@ static bool compares_key_with_state(Kernel *kernel, Expr *test, GHashTable *foun
     for (; test->kind == EX_SELECT && is_zero(test->arg[2]) && !expr_uses_any(test->arg[0], found);
          test = test->arg[1])
         is_guarded = true;
-    for (; test->op == OP_NOT; test = test->arg[0])
-        is_negated = !is_negated;
+    test = expr_without_nots(test, &is_negated);
     if (test->op < OP_LT || test->op > OP_GE)
         return false;
     int side = expr_uses_any(test->arg[0], found) ? 1 : 0;

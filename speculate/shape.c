@@ -271,8 +271,7 @@ static bool constant_step(const Kernel *kernel, const Expr *closed, int64_t *ste
 static bool split_test(Kernel *kernel, Expr *stops, Op *op, Expr **bound)
 {
     bool goes_on = false;
-    for (; stops->op == OP_NOT; stops = stops->arg[0])
-        goes_on = !goes_on;
+    stops = expr_without_nots(stops, &goes_on);
     bool compares = op_compares(stops->op);
     kernel->counter = compares ? stops->arg[0] : stops;
     *bound = compares ? stops->arg[1] : expr_int(kernel->arena, stops->type, 0);

@@ -7,14 +7,12 @@
 Expr *tested_for_zero(Expr *test)
 {
     bool is_negated = false;
-    for (; test->op == OP_NOT; test = test->arg[0])
-        is_negated = !is_negated;
+    test = expr_without_nots(test, &is_negated);
     if (test->op == (is_negated ? OP_EQ : OP_NE) && (is_zero(test->arg[0]) || is_zero(test->arg[1])))
         test = test->arg[is_zero(test->arg[0])];
     else if (is_negated)
         return NULL;
-    bool is_widened = test->kind == EX_CAST && test->type == TYPE_F64 && test->arg[0]->type == TYPE_F32;
-    return is_widened ? test->arg[0] : test;
+    return expr_is_widened(test) ? test->arg[0] : test;
 }
 
 static bool leaves_trace(Kernel *kernel, const Stmt *stmt)

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "runtime/simd/kernels.h"
-#include "runtime/validity/watch.h"
 
 #include <string.h>
 

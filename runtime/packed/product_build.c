@@ -117,9 +117,8 @@ static void build_panels(void *context, int part)
         [PRODUCT_SCATTER] = build_scatter_panel, [PRODUCT_MIRROR] = build_scatter_panel,
         [PRODUCT_SWEEP] = build_gather_panel,    [PRODUCT_SWEEP_BY_COLUMNS] = build_transposed_panel};
     Builder *builder = context;
-    long count = builder->product->panel_count;
-    for (long number = count * part / builder->parts;
-         number < count * (part + 1) / builder->parts && !builder->failed; number++)
+    Range share = even_share(builder->product->panel_count, part, builder->parts);
+    for (long number = share.begin; number < share.end && !builder->failed; number++)
         if (!build_panel[builder->product->kind](builder, part, number))
             builder->failed = true;
 }

@@ -111,8 +111,9 @@ static void refresh_part(void *context, int part)
     const Call *call = refresher->call;
     Listing *listing = &refresher->product->listings[part];
     bool differs = false, is_listed = true;
-    for (long run = refresher->count * part / refresher->parts;
-         run < refresher->count * (part + 1) / refresher->parts &&
+    Range share = even_share(refresher->count, part, refresher->parts);
+    for (long run = share.begin;
+         run < share.end &&
          (is_listed = list_blocks(call, listing, run_of_blocks(call, refresher->blocks_at_once, run)));
          run++) {
         Listed both[2];

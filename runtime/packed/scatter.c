@@ -16,15 +16,10 @@ static bool compute_operands(Call *call, Range rows, char *all)
     return job.AT(flag);
 }
 
-static Range share_of_operands(const Run *run, int part)
-{
-    return (Range){run->call->end * part / run->parts, run->call->end * (part + 1) / run->parts};
-}
-
 /* With its share, so that every operand raises its exceptions on some thread. */
 static Range operands_needed(const Run *run, int part)
 {
-    Range hull = share_of_operands(run, part);
+    Range hull = even_share(run->call->end, part, run->parts);
     for (long number = run->bounds[part]; number < run->bounds[part + 1]; number++) {
         hull.begin = MIN(hull.begin, run->product->panels[number].columns.begin);
         hull.end = MAX(hull.end, run->product->panels[number].columns.end);
@@ -50,7 +45,7 @@ static void scatter_part(void *context, int part)
 static void share_operands(void *context, int part)
 {
     Run *run = context;
-    if (compute_operands(run->call, share_of_operands(run, part), operands->memory))
+    if (compute_operands(run->call, even_share(run->call->end, part, run->parts), operands->memory))
         run->skips_rows = true;
 }
 

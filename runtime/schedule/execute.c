@@ -64,7 +64,7 @@ static int divide_blocks(Ranges *ranges, long *work, long *most_at_once)
 {
     const Call *call = ranges->call;
     const Survey *survey = &call->plan->survey;
-    long from = (call->begin + survey->block_size - 1) / survey->block_size, to = blocks_before_end(survey);
+    long from = first_block(call), to = blocks_before_end(survey);
     int parts =
         call->is_alone
             ? 1

@@ -14,9 +14,9 @@ typedef struct {
 static void map_part(void *context, int part)
 {
     const Vector *vector = context;
-    long count = (vector->pages.end - vector->pages.begin) / PAGE, from = count * part / vector->parts,
-         to = count * (part + 1) / vector->parts;
-    memory_populate((char *)vector->pages.begin + from * PAGE, (size_t)(to - from) * PAGE);
+    Range share = even_share((vector->pages.end - vector->pages.begin) / PAGE, part, vector->parts);
+    memory_populate((char *)vector->pages.begin + share.begin * PAGE,
+                    (size_t)(share.end - share.begin) * PAGE);
 }
 
 static bool is_fresh(Range pages)

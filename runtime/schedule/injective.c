@@ -26,7 +26,8 @@ static uint64_t hash(long value)
 static void deal(Test *test, int part, bool only_counts)
 {
     long *next = test->next + ((long)part << test->bits);
-    for (long i = test->count * part / test->parts; i < test->count * (part + 1) / test->parts; i++) {
+    Range share = even_share(test->count, part, test->parts);
+    for (long i = share.begin; i < share.end; i++) {
         uint64_t hashed = hash(test->values[i]);
         long at = next[hashed >> (64 - test->bits)]++;
         if (!only_counts)

@@ -23,11 +23,6 @@ static long first_term(const Call *call, long block)
     return call->plan->survey.before[block].work * call->code->AT(term_count);
 }
 
-static long first_block(const Call *call)
-{
-    return (call->begin + call->plan->survey.block_size - 1) / call->plan->survey.block_size;
-}
-
 /* A stint that several owners run gives its terms from the first of them. */
 static bool keeps_terms(const Stint *stint, int owner)
 {

@@ -89,7 +89,7 @@ static ScheduleKind schedule_owned(Call *call, Schedule *schedule)
     return SCHEDULE_OWNERS;
 }
 
-bool schedule_build(Call *call)
+static bool schedule_build(Call *call)
 {
     Schedule *schedule = &call->plan->schedule;
     const Code *code = call->code;
@@ -118,4 +118,24 @@ void schedule_release(Schedule *schedule)
     memory_put(schedule->stints);
     levels_release(&schedule->levels);
     *schedule = (Schedule){0};
+}
+
+static void locate_bases(Call *call)
+{
+    for (int k = 0; k < call->code->AT(access_count); k++)
+        call->base[k] = call->plan->survey.reach[k].count ? base_of(call, k) : 0;
+}
+
+const char *test_after_survey(Call *call)
+{
+    Plan *plan = call->plan;
+    locate_bases(call);
+    call->end = plan->survey.end;
+    if (call->end == 0)
+        return "a variable that outlives the loop is last set near its start";
+    if (!accesses_are_disjoint(call))
+        return OVERLAP;
+    if (plan->schedule.kind == SCHEDULE_NONE && !schedule_build(call))
+        return "no schedule keeps the order of its writes";
+    return NULL;
 }

@@ -4,6 +4,7 @@
 #include "runtime/call.h"
 
 /* overlap.c */
+#define OVERLAP "arrays overlap"
 bool probe_addresses(Call *call) PRIVATE(probe_addresses);
 long base_of(Call *call, int access) PRIVATE(base_of);
 long group_base(const Call *call, int group) PRIVATE(group_base);
@@ -23,11 +24,13 @@ bool survey_from_fact(Call *call) PRIVATE(survey_from_fact);
 void survey_release(Survey *survey) PRIVATE(survey_release);
 long block_start(const Call *call, long block) PRIVATE(block_start);
 long block_at_share(const Survey *survey, long from, long to, int part, int parts) PRIVATE(block_at_share);
+long first_block(const Call *call) PRIVATE(first_block); /* that a race has left */
 long blocks_before_end(const Survey *survey) PRIVATE(blocks_before_end);
 Job job_for_blocks(const Call *call, long from, long to, Slot *state) PRIVATE(job_for_blocks);
 
 /* schedule.c, ownership.c, injective.c, levels.c, pipeline.c */
-bool schedule_build(Call *call) PRIVATE(schedule_build);
+/* Returns null once the plan has a schedule that this call may use, or else why not. */
+const char *test_after_survey(Call *call) PRIVATE(test_after_survey);
 void schedule_release(Schedule *schedule) PRIVATE(schedule_release);
 Range group_hull(const Call *call, int group) PRIVATE(group_hull);
 /* Returns the work of all owners together, as a multiple of the loop's; or -1 if memory ran out. */

@@ -26,8 +26,8 @@ static void search_part(void *context, int part)
     const Call *call = search->call;
     Slot state[MAX_SLOTS];
     memcpy(state, call->slots, (size_t)call->code->AT(slot_count) * sizeof *state);
-    search->winners[part] =
-        search_range(search, call->end * part / search->parts, call->end * (part + 1) / search->parts, state);
+    Range share = even_share(call->end, part, search->parts);
+    search->winners[part] = search_range(search, share.begin, share.end, state);
 }
 
 bool run_search(Call *call)

@@ -86,6 +86,11 @@ long block_start(const Call *call, long block)
     return MIN(block * call->plan->survey.block_size, call->trips);
 }
 
+long first_block(const Call *call)
+{
+    return (call->begin + call->plan->survey.block_size - 1) / call->plan->survey.block_size;
+}
+
 long blocks_before_end(const Survey *survey)
 {
     return (survey->end + survey->block_size - 1) / survey->block_size;

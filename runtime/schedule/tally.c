@@ -15,18 +15,15 @@ typedef struct {
 
 static Tally tally;
 
-static Range share_of(int part)
-{
-    return (Range){tally.call->end * part / tally.parts, tally.call->end * (part + 1) / tally.parts};
-}
-
 static void keep_old(void *context, int part)
 {
     (void)context;
     long size = tally.call->code->AT(real_size);
-    char *first = tally.vector + share_of(part).begin * size;
+    char *first = tally.vector + even_share(tally.call->end, part, tally.parts).begin * size;
     memcpy((char *)((long)first + aside.AT(to_old)), first,
-           (size_t)((share_of(part).end - share_of(part).begin) * size));
+           (size_t)((even_share(tally.call->end, part, tally.parts).end -
+                     even_share(tally.call->end, part, tally.parts).begin) *
+                    size));
 }
 
 bool tally_begin(Call *call, int parts)
@@ -36,7 +33,8 @@ bool tally_begin(Call *call, int parts)
     char *copies = buffer_reserve(&space, 2 * (size_t)bytes);
     tally = (Tally){call, NULL, parts, swept_vector(call)};
     for (int part = 0; part < parts; part++)
-        work[part] = share_of(part).end - share_of(part).begin;
+        work[part] = even_share(tally.call->end, part, tally.parts).end -
+                     even_share(tally.call->end, part, tally.parts).begin;
     if (!copies || !(tally.sums = sums_begin(call, parts, work, STEP)))
         return false;
     aside.AT(to_old) = (long)copies - (long)tally.vector;
@@ -49,8 +47,10 @@ bool tally_begin(Call *call, int parts)
 static void add_part(void *context, int part)
 {
     (void)context;
-    for (long at = share_of(part).begin; at < share_of(part).end; at += STEP) {
-        Job job = {.AT(lo) = at, .AT(hi) = MIN(at + STEP, share_of(part).end)};
+    for (long at = even_share(tally.call->end, part, tally.parts).begin;
+         at < even_share(tally.call->end, part, tally.parts).end; at += STEP) {
+        Job job = {.AT(lo) = at,
+                   .AT(hi) = MIN(at + STEP, even_share(tally.call->end, part, tally.parts).end)};
         sums_prepare(tally.sums, part, &job);
         tuned(tally.call->code->AT(finish))(tally.call->slots, &job);
         sums_collect(tally.sums, part, &job);

@@ -57,7 +57,8 @@ DEFINE_SCAN(scan_floats, __splift_any_u32, 1U << 31, 0xffU << 23)
 static void scan_part(void *context, int part)
 {
     Scan *scan = context;
-    long first = scan->count * part / scan->parts, count = scan->count * (part + 1) / scan->parts - first;
+    Range share = even_share(scan->count, part, scan->parts);
+    long first = share.begin, count = share.end - share.begin;
     const void *values = scan->vector + first * scan->size;
     if (scan->saves)
         memcpy(scan->copy + first * scan->size, values, (size_t)(count * scan->size));

@@ -53,7 +53,7 @@ void memory_populate(void *pages, size_t bytes)
 
 typedef struct {
     char *memory;
-    size_t count;
+    long count;
     int parts;
 } HugePages;
 
@@ -64,7 +64,8 @@ static void take_pages(void *context, int part)
     static const double SLOW_SECONDS = 1e-3;
     static atomic_bool are_slow;
     const HugePages *pages = context;
-    for (size_t i = pages->count * part / pages->parts; i < pages->count * (part + 1) / pages->parts; i++) {
+    Range share = even_share(pages->count, part, pages->parts);
+    for (long i = share.begin; i < share.end; i++) {
         double start = now();
         if (!are_slow)
             madvise(pages->memory + i * HUGE_PAGE, HUGE_PAGE, MADV_HUGEPAGE);
@@ -88,7 +89,7 @@ static char *map(size_t bytes, int parts, Header *header)
     if (!alignment)
         return header->start;
     char *aligned = (char *)header->start + (-(uintptr_t)header->start & (alignment - 1));
-    team_run(parts, take_pages, &(HugePages){aligned, bytes / HUGE_PAGE, parts});
+    team_run(parts, take_pages, &(HugePages){aligned, (long)bytes / HUGE_PAGE, parts});
     return aligned;
 }
 

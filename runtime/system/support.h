@@ -12,6 +12,28 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
+/* From `begin` up to `end`. */
+typedef struct {
+    long begin, end;
+} Range;
+
+static inline bool range_is_empty(Range range)
+{
+    return range.begin >= range.end;
+}
+
+static inline void range_widen(Range *hull, Range range)
+{
+    *hull =
+        hull->begin < hull->end ? (Range){MIN(hull->begin, range.begin), MAX(hull->end, range.end)} : range;
+}
+
+/* One of `parts` nearly equal shares of the numbers below `count`. */
+static inline Range even_share(long count, int part, int parts)
+{
+    return (Range){count * part / parts, count * (part + 1) / parts};
+}
+
 typedef enum { POLICY_AUTO, POLICY_ORIGINAL, POLICY_TEST, POLICY_RACE, POLICY_VERIFY } Policy;
 typedef enum { ISA_PORTABLE, ISA_AVX2, ISA_AVX512 } Isa;
 

@@ -39,8 +39,8 @@ typedef struct {
 static void compare_part(void *context, int part)
 {
     Comparison *all = context;
-    long from = all->size * part / all->parts, to = all->size * (part + 1) / all->parts;
-    if (!compare_here(all->a + from, all->b + from, to - from))
+    Range share = even_share(all->size, part, all->parts);
+    if (!compare_here(all->a + share.begin, all->b + share.begin, share.end - share.begin))
         all->differ = true;
 }
 

@@ -3,22 +3,6 @@
 
 #include "runtime/system/support.h"
 
-/* Bytes from `begin` up to `end`. */
-typedef struct {
-    long begin, end;
-} Range;
-
-static inline bool range_is_empty(Range range)
-{
-    return range.begin >= range.end;
-}
-
-static inline void range_widen(Range *hull, Range range)
-{
-    *hull =
-        hull->begin < hull->end ? (Range){MIN(hull->begin, range.begin), MAX(hull->end, range.end)} : range;
-}
-
 /* bytes.c */
 bool bytes_are_equal(const char *a, const char *b, long size) PRIVATE(bytes_are_equal);
 void copy_unchecked(char *to, const char *from, long size) PRIVATE(copy_unchecked);

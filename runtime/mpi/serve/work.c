@@ -294,7 +294,8 @@ static void run_part(void *context, int part)
     Streams streams;
     find_streams(&streams, order, totals != NULL);
     spread_constants(order, locals);
-    for (long number = count * part / run->parts; number < count * (part + 1) / run->parts; number++) {
+    Range share = even_share(count, part, run->parts);
+    for (long number = share.begin; number < share.end; number++) {
         Panel flat = {.begin = number * BATCH, .end = MIN((number + 1) * BATCH, order->length)};
         const Panel *panel = matrix ? &matrix->panels[number] : &flat;
         run_panel(order, panel, &streams, locals, totals);
@@ -367,7 +368,7 @@ static void multiply_part(void *context, int part)
 {
     const Shared *shared = context;
     Multiplication product = shared->whole;
-    product.i = (Range){product.i.end * part / shared->parts, product.i.end * (part + 1) / shared->parts};
+    product.i = even_share(product.i.end, part, shared->parts);
     if (product.i.begin < product.i.end)
         dense_kernels_for(shared->real_size)->multiply(&product, work.workspaces[part].dense);
 }
