@@ -2,6 +2,6 @@
 #pragma once
 
 #include "cli/json.h"
-#include "speculate/clusters.h"
+#include "speculate/dense/clusters.h"
 
 void add_clusters_record(json_t *record, const Clusters *clusters);

@@ -1,7 +1,7 @@
 /* What ties the iterations together and is set aside while they run: the terms of sums in a loop that runs by
    levels, and work arrays. */
 #include "rewriter/text.h"
-#include "speculate/sweep.h"
+#include "speculate/product/sweep.h"
 
 static bool has_work_arrays(const Kernel *kernel)
 {
@@ -11,12 +11,6 @@ static bool has_work_arrays(const Kernel *kernel)
 bool is_tally(const Kernel *kernel, Variant variant)
 {
     return kernel->sweep && variant == BODY_FINISH;
-}
-
-bool has_terms_by_iteration(const Kernel *kernel, Variant variant)
-{
-    return kernel->order == __splift_ordered && kernel->sum_count && adds_terms(variant) &&
-           !is_tally(kernel, variant);
 }
 
 bool works_in_copy(const Kernel *kernel, Variant variant)

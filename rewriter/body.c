@@ -1,7 +1,7 @@
 /* One iteration of the loop, as each generated function runs it. `@t` numbers the iteration, and `@n` its
    place in the job. */
 #include "rewriter/text.h"
-#include "speculate/sweep.h"
+#include "speculate/product/sweep.h"
 
 typedef struct {
     Writer *writer;
@@ -207,11 +207,6 @@ static void write_assignment(const Body *body, const Stmt *stmt)
 }
 
 static void write_list(const Body *body, const Stmt *list);
-
-bool is_inspector(Variant variant)
-{
-    return variant == BODY_SURVEY || variant == BODY_TRACE || variant == BODY_LIST;
-}
 
 /* Once a survey has seen every row, the later inspectors see them all, whatever the data now say. */
 static void write_branch(const Body *body, const Stmt *stmt)

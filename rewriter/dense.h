@@ -2,7 +2,7 @@
 #pragma once
 
 #include "rewriter/text.h"
-#include "speculate/dense.h"
+#include "speculate/dense/dense.h"
 
 /* dense.c */
 const char *dense_text(const Writer *writer, Expr *expr); /* which may name the indices and the sum */

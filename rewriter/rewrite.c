@@ -2,7 +2,7 @@
 #include "rewriter/rewrite.h"
 #include "rewriter/share.h"
 #include "rewriter/text.h"
-#include "speculate/note.h"
+#include "speculate/placement/note.h"
 
 /* Generated functions declare more than they use, and name options of two compilers. */
 static const char *const silenced[] = {"pragmas",

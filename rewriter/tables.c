@@ -1,6 +1,6 @@
 /* The description of one loop that the runtime reads. */
 #include "rewriter/text.h"
-#include "speculate/sweep.h"
+#include "speculate/product/sweep.h"
 
 static void write_variables(Writer *writer)
 {
@@ -34,14 +34,6 @@ static void write_sweep(Writer *writer, const Sweep *sweep)
         put(writer, "%s{%d, %d, %d}", link == sweep->links ? "" : ", ", link->operation,
             link->vector ? link->vector->number : -1, link->constant);
     put(writer, "}}\n");
-}
-
-void put_function(Writer *writer, bool exists, const char *name, const char *suffix)
-{
-    if (exists)
-        put(writer, "@%s%s_%d, ", name, suffix, writer->site);
-    else
-        put(writer, "0, ");
 }
 
 static void put_versions(Writer *writer, Variant variant)

@@ -1,6 +1,6 @@
 /* Expressions as C, with every conversion and every order of operations spelt out. */
 #include "rewriter/text.h"
-#include "speculate/sweep.h"
+#include "speculate/product/sweep.h"
 
 #include <string.h>
 

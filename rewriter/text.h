@@ -56,13 +56,10 @@ void write_functions(Writer *writer);                /* functions.c */
 void write_tables(Writer *writer, const Plan *plan); /* tables.c */
 
 void write_formula(Writer *writer); /* steps.c */
-void write_iteration(Writer *writer, Variant variant);
-void write_counters(Writer *writer, Variant variant); /* at the head of iteration `@n` */
 
 /* aside.c */
 bool is_tally(const Kernel *kernel, Variant variant); /* it gives a sweep's terms, after the sweep */
 void write_from_chain(Writer *writer, const Expr *target, int links);
-bool has_terms_by_iteration(const Kernel *kernel, Variant variant);
 bool works_in_copy(const Kernel *kernel, Variant variant);
 void open_aside(Writer *writer, Variant variant);
 void close_aside(Writer *writer, Variant variant);
@@ -89,15 +86,42 @@ void write_screened(Writer *writer);
 
 void write_dense(Writer *writer); /* dense.c */
 
+/* functions.c */
+bool has_wide_version(const Kernel *kernel, Variant variant);
+
+/* glue.c */
+void write_serial(Writer *writer);
+void write_enter(Writer *writer);
+void write_leave(Writer *writer);
+void write_addresses(Writer *writer);
+
+/* iteration.c */
+void write_iteration(Writer *writer, Variant variant);
+void write_counters(Writer *writer, Variant variant); /* at the head of iteration `@n` */
+const Access *sum_in_memory(const Kernel *kernel, Variant variant);
+
+/* For functions that run once a call, once a matrix, or only without AVX2. The passes that are left out cost
+   time in gcc, and gain them nothing. */
+#define THRIFTY                                                                                              \
+    "O1,no-thread-jumps,no-tree-pta,no-ipa-modref,no-ipa-pure-const,no-dse,no-tree-dse,"                     \
+    "no-tree-reassoc,no-shrink-wrap,no-cprop-registers"
+
+/* frame.c */
 void open_function(Writer *writer, const char *name, const char *level, const char *target);
+void put_function(Writer *writer, bool exists, const char *name, const char *suffix);
+const char *scalar_type(const Scalar *scalar);
+const char *term_type(const Scalar *sum);
+const char *local_name(const Writer *writer, const Scalar *scalar);
+const char *induction_text(const Writer *writer, const Scalar *scalar);
+bool is_handed_on(const Scalar *scalar);
 void declare_locals(Writer *writer, bool from_state);
 void save_locals(Writer *writer, bool in_memory_too);
-void put_function(Writer *writer, bool exists, const char *name, const char *suffix);
-bool has_function(const Kernel *kernel, Variant variant);
-bool is_vectorised(const Kernel *kernel, Variant variant);
-bool has_wide_version(const Kernel *kernel, Variant variant);
-bool is_inspector(Variant variant);
-bool adds_terms(Variant variant);
-const char *term_type(const Scalar *sum);
-const char *scalar_type(const Scalar *scalar);
+
+/* variants.c */
 const char *variant_name(Variant variant);
+bool has_function(const Kernel *kernel, Variant variant);
+bool is_inspector(Variant variant);
+bool is_vectorised(const Kernel *kernel, Variant variant);
+bool adds_terms(Variant variant);
+bool takes_rows(const Kernel *kernel, Variant variant);
+bool has_terms_by_iteration(const Kernel *kernel, Variant variant);

@@ -1,4 +1,4 @@
-#include "speculate/clusters.h"
+#include "speculate/dense/clusters.h"
 #include "speculate/economy.h"
 #include "speculate/steps.h"
 

@@ -1,6 +1,6 @@
 /* What each variable is to the loop, and how its value gets in and out. */
-#include "speculate/flow.h"
 #include "speculate/kernel.h"
+#include "speculate/placement/flow.h"
 
 #include <string.h>
 

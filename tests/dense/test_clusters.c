@@ -1,5 +1,5 @@
 /* The clusters' algebra, against the paper's example and against a union-find over actual accesses. */
-#include "speculate/clusters.h"
+#include "speculate/dense/clusters.h"
 #include "tests/run_suite.h"
 
 #include <check.h>

@@ -1,5 +1,5 @@
 /* The minimum cut against an exhaustive search, on seeded random graphs. */
-#include "speculate/cut.h"
+#include "speculate/placement/cut.h"
 #include "tests/run_suite.h"
 
 #include <check.h>
