@@ -8,11 +8,6 @@ static bool has_work_arrays(const Kernel *kernel)
     return kernel->traits & __splift_has_work_arrays;
 }
 
-bool is_tally(const Kernel *kernel, Variant variant)
-{
-    return kernel->sweep && variant == BODY_FINISH;
-}
-
 bool works_in_copy(const Kernel *kernel, Variant variant)
 {
     return kernel->traits & __splift_has_workspace && (variant == BODY_RANGE || variant == BODY_FILTERED);

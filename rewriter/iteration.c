@@ -1,5 +1,6 @@
 /* One iteration of a range: its counters, its body and its bookkeeping. */
 #include "rewriter/text.h"
+#include "speculate/product/sweep.h"
 
 /* The sum of a product in gather form, where it lives at an affine address. */
 const Access *sum_in_memory(const Kernel *kernel, Variant variant)

@@ -58,7 +58,6 @@ void write_tables(Writer *writer, const Plan *plan); /* tables.c */
 void write_formula(Writer *writer); /* steps.c */
 
 /* aside.c */
-bool is_tally(const Kernel *kernel, Variant variant); /* it gives a sweep's terms, after the sweep */
 void write_from_chain(Writer *writer, const Expr *target, int links);
 bool works_in_copy(const Kernel *kernel, Variant variant);
 void open_aside(Writer *writer, Variant variant);
@@ -125,3 +124,4 @@ bool is_vectorised(const Kernel *kernel, Variant variant);
 bool adds_terms(Variant variant);
 bool takes_rows(const Kernel *kernel, Variant variant);
 bool has_terms_by_iteration(const Kernel *kernel, Variant variant);
+bool is_tally(const Kernel *kernel, Variant variant); /* it gives a sweep's terms, after the sweep */

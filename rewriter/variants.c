@@ -49,6 +49,11 @@ bool adds_terms(Variant variant)
     return variant == BODY_RANGE || variant == BODY_FILTERED || variant == BODY_FINISH;
 }
 
+bool is_tally(const Kernel *kernel, Variant variant)
+{
+    return kernel->sweep && variant == BODY_FINISH;
+}
+
 bool takes_rows(const Kernel *kernel, Variant variant)
 {
     return kernel->order == __splift_ordered && variant != BODY_SURVEY && variant != BODY_TRACE &&
