@@ -60,6 +60,10 @@ static void note_type(const Subject *subject, const char *text, CXType type, boo
         note_size(subject, text, type);
         if (has_name(type))
             note(subject, "__splift_is(%s, %s)", text, spelling(type));
+        if (type.kind == CXType_Enum) /* a negative enumerator makes it signed */
+            note(subject, "__builtin_types_compatible_p(__typeof__(%s), %s)", text,
+                 spelling(
+                     clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)))));
     } else if (lower_type(type) != TYPE_OTHER && lower_type(type) != TYPE_PTR) {
         note(subject, "__splift_is(%s, %s)", text, spelling(type));
     }
@@ -118,6 +122,59 @@ static void note_sizeof(Lowering *lowering, CXCursor cursor)
     clang_EvalResult_dispose(result);
 }
 
+static long long bytes_in_use(CXType type);
+
+static enum CXVisitorResult add_bytes_in_use(CXCursor field, CXClientData sum)
+{
+    *(long long *)sum += bytes_in_use(cursor_type(field));
+    return CXVisit_Continue;
+}
+
+static long long bytes_in_use(CXType type)
+{
+    if (type.kind == CXType_ConstantArray)
+        return clang_getArraySize(type) *
+               bytes_in_use(clang_getCanonicalType(clang_getArrayElementType(type)));
+    long long sum = 0;
+    return type.kind == CXType_Record && clang_Type_visitFields(type, add_bytes_in_use, &sum)
+               ? sum
+               : clang_Type_getSizeOf(type);
+}
+
+/* A struct is written member by member, and no condition would notice a new member in its padding. */
+static void note_whole_write(Lowering *lowering, CXCursor cursor)
+{
+    CXType type = cursor_type(cursor);
+    if (bytes_in_use(type) < clang_Type_getSizeOf(type))
+        note(&(Subject){lowering, cursor_span(lowering, cursor),
+                        cursor_span(lowering, clang_getTypeDeclaration(type))},
+             "0");
+}
+
+static enum CXVisitorResult note_listed(CXCursor field, CXClientData context)
+{
+    const Subject *list = context;
+    note_member(&(Subject){list->lowering, list->use, cursor_span(list->lowering, field)},
+                spelling(cursor_type(clang_getCursorSemanticParent(field))),
+                interned(clang_getCursorSpelling(field)), field);
+    return CXVisit_Continue;
+}
+
+/* A list sets members without naming them. A copy to a local variable shows only in those that are named. */
+static void note_record(Lowering *lowering, CXCursor cursor)
+{
+    if (cursor.kind == CXCursor_InitListExpr) {
+        note_whole_write(lowering, cursor);
+        clang_Type_visitFields(cursor_type(cursor), note_listed,
+                               &(Subject){lowering, cursor_span(lowering, cursor)});
+    } else if (cursor.kind == CXCursor_BinaryOperator) {
+        CXCursor target = children_of(lowering, cursor).at[0];
+        if (target.kind != CXCursor_DeclRefExpr ||
+            clang_Cursor_hasVarDeclGlobalStorage(clang_getCursorReferenced(target)))
+            note_whole_write(lowering, cursor);
+    }
+}
+
 static enum CXChildVisitResult note_cursor(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
                                            CXClientData lowering)
 {
@@ -126,6 +183,8 @@ static enum CXChildVisitResult note_cursor(CXCursor cursor, G_GNUC_UNUSED CXCurs
         note_reference(lowering, cursor);
     else if (cursor.kind == CXCursor_UnaryExpr)
         note_sizeof(lowering, cursor);
+    else if (cursor_type(cursor).kind == CXType_Record)
+        note_record(lowering, cursor);
     return CXChildVisit_Recurse;
 }
 
