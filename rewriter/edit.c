@@ -188,7 +188,9 @@ static uint32_t after_opening(const char *text, Token token)
         text[token.end] != '(')
         return 0;
     const char *comment = text + token.end + 1;
-    size_t name = strncmp(comment, "/* ", 3) == 0 ? strspn(comment + 3, G_CSET_A_2_Z G_CSET_DIGITS "_") : 0;
+    bool has_label =
+        g_ascii_isdigit(text[token.begin + strlen(SITE_MACRO)]) && g_str_has_prefix(comment, "/* ");
+    size_t name = has_label ? strspn(comment + 3, G_CSET_A_2_Z G_CSET_DIGITS "_") : 0;
     return token.end + 1 + (name && strncmp(comment + 3 + name, " */ ", 4) == 0 ? (uint32_t)name + 7 : 0);
 }
 

@@ -25,6 +25,12 @@ const char *guard_macros(const Original *original)
         "__typeof__(&*(x)))\n"
         "#define __splift_points_to(x, type) (__splift_is_pointer(x) && __splift_is(*(x), "
         "type))\n"
+        "#if defined __clang__ || __GNUC__ < 9\n"
+        "#define __splift_has_options(f) 0\n"
+        "#else\n"
+        "#define __splift_has_options(f) (__builtin_has_attribute(f, __target__) \\\n"
+        "    || __builtin_has_attribute(f, __target_clones__) || __builtin_has_attribute(f, __optimize__))\n"
+        "#endif\n"
         "#define __splift_same_dialect (sizeof(int) == 4 && sizeof(long) == 8 && sizeof(float) == 4 \\\n"
         "    && sizeof(double) == 8 && sizeof(1.0) == 8 && sizeof(struct __splift_padded) == 16 \\\n"
         "    && (int)(char)-1 == %d)\n",
@@ -173,8 +179,11 @@ bool guard_sites(const Original *original, const GPtrArray *all, GError **error)
         at = at ? strstr(at, TEXT_MARKER) : NULL;
         at = at ? at + strlen(TEXT_MARKER) : NULL;
         const char *text = at ? quoted_text(arena, shown, (uint32_t)(at - shown->text), site->span) : NULL;
+        /* A prototype or a pragma may change a callee's arithmetic. */
+        const char *options =
+            site->plan ? "" : arena_printf(arena, "!__splift_has_options(%s) && ", site->function->name);
         if (text)
-            site->condition = arena_printf(arena, "__extension__(%s && __splift_reads((%s), %s))",
+            site->condition = arena_printf(arena, "__extension__(%s%s && __splift_reads((%s), %s))", options,
                                            type_condition(arena, site), site_parameters(arena, site), text);
         else
             site->fault = "it uses a macro that names itself";

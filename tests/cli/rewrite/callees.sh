@@ -56,7 +56,13 @@ for flag in -DSCALE=0.25 -DFACTOR=float -DWITH_NAME; do
 done
 for change in 's/return m->value/return -m->value/' 's/hook(void) {}/hook(void) { static int n; n++; }/' \
     's/^    int i;/    real (*scaled)(real) = negated; int i;/; s/^void product/static real negated(real s) { return -s; }\n&/' \
+    's/^static real scaled(real s);/__attribute__((optimize("fast-math"))) &/' \
     's/.*(factor)s \* SCALE.*/static real scaled(real s) { return s; }/'; do
     follows "$change"
     lacks stats MXFV
 done
+
+# A comment that looks like a loop's label is the user's.
+comment='s|static void hook|/* TODO */ &|'
+sed "$comment" lifted.c >changed.c
+splift rewrite --undo changed.c | cmp - <(sed "$comment" first.c)
