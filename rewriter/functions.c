@@ -1,7 +1,6 @@
 /* The functions that run or inspect a range of a loop's iterations. runtime/splift.h says what each is given.
  */
 #include "rewriter/text.h"
-#include "speculate/product/sweep.h"
 
 #include <string.h>
 

@@ -118,6 +118,10 @@ static const char *race(Call *call, Slot *slots, double start)
 static const char *run_tested(Call *call, Slot *slots, double start, bool is_fresh)
 {
     Plan *plan = call->plan;
+    if (rests_before_tracing(call)) {
+        account_for_gain(call->site, plan, start - now());
+        return NO_GAIN;
+    }
     const char *why = test_after_survey(call);
     call->site->test_failed = why != NULL;
     if (why) {

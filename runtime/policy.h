@@ -11,6 +11,7 @@ void note_original_time(Site *site, Plan *plan, double seconds) PRIVATE(note_ori
 void account_for_gain(Site *site, Plan *plan, double gain) PRIVATE(account_for_gain);
 void account_for_failed_test(Plan *plan, double seconds) PRIVATE(account_for_failed_test);
 bool is_resting(Call *call) PRIVATE(is_resting);
+bool rests_before_tracing(const Call *call) PRIVATE(rests_before_tracing);
 Way choose_way(Call *call) PRIVATE(choose_way);
 bool is_time_to_pack(const Call *call) PRIVATE(is_time_to_pack);
 void record_time(Site *site, Plan *plan, Way way, double seconds, double preparation) PRIVATE(record_time);

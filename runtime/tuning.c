@@ -63,6 +63,20 @@ bool is_resting(Call *call)
     return tuning->rest > 0;
 }
 
+/* A light loop's levels cost as much as dozens of its calls, and may then gain nothing. */
+bool rests_before_tracing(const Call *call)
+{
+    static const double SECONDS_PER_EVENT = 6e-9, SHARE_SAVED = 0.25;
+    Plan *plan = call->plan;
+    if (settings.policy != POLICY_AUTO || call->code->AT(order) != AT(ordered) || call->code->AT(product) ||
+        plan->schedule.kind != SCHEDULE_NONE || plan->tuning.is_presumed)
+        return false;
+    double cost = SECONDS_PER_EVENT * (double)plan->survey.before[plan->survey.block_count].events,
+           calls = cost / MAX(SHARE_SAVED * plan->tuning.best[WAY_ORIGINAL], 1e-9);
+    plan->tuning.rest = MAX(0, (long)MIN(calls, LONGEST_REST) - plan->tuning.calls);
+    return plan->tuning.rest > 0;
+}
+
 /* A matrix that has served a few calls serves many more, as a rule. So the first is packed once its calls
    have taken half as long as that will, and any after a loss once they would have paid for it. */
 bool is_time_to_pack(const Call *call)
