@@ -61,14 +61,15 @@ static bool pack_strips(const Rows *rows, Range span, long width, Pool *pool, Bu
             return false;
         if (last)
             last->later = fresh;
-        last = fresh;
+        last = fresh->later ? (Block *)fresh->later : fresh;
     }
+    block->has_strips = true;
     return true;
 }
 
 size_t most_packed_bytes(const Rows *rows)
 {
-    enum { PER_ENTRY = 15, PER_ROW = 8, FIXED = 1024 };
+    enum { PER_ENTRY = 15, PER_ROW = 8, FIXED = 2048 };
     return (size_t)(rows->first[rows->count] - rows->first[0]) * PER_ENTRY + (size_t)rows->count * PER_ROW +
            FIXED;
 }

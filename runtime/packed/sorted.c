@@ -5,18 +5,39 @@
 
 enum { SORTED_LENGTHS = 256 };
 
-static bool rows_share_columns(const Rows *rows, int shared)
+static bool repeats_columns(const Rows *rows, int row)
 {
-    if (rows->count % shared)
-        return false;
-    for (int row = 0; row < rows->count; row++) {
-        size_t length = (size_t)length_of(rows, row);
-        if (row % shared && (length != (size_t)length_of(rows, row - 1) ||
-                             memcmp(rows->columns + rows->first[row], rows->columns + rows->first[row - 1],
-                                    length * sizeof(int32_t)) != 0))
-            return false;
+    size_t length = (size_t)length_of(rows, row);
+    const int32_t *columns = rows->columns + rows->first[row];
+    return row > 0 && length == (size_t)length_of(rows, row - 1) && length &&
+           *columns == *(columns - length) &&
+           memcmp(columns, columns - length, length * sizeof *columns) == 0;
+}
+
+/* Puts consecutive rows with the same columns in groups of the size that spares most reads of the operand, if
+   that is a good part of them. `groups` gets its size at the first row of each, 0 at the others, and 1
+   elsewhere. */
+static int group_rows(const Rows *rows, uint8_t *groups)
+{
+    enum { MOST_ENTRIES_PER_SPARED = 4, COMMON_MULTIPLE = 12 };
+    long spared[MAX_SHARED_ROWS + 1] = {[1] = (rows->first[rows->count] - rows->first[0]) /
+                                              MOST_ENTRIES_PER_SPARED};
+    int shared = 1;
+    for (int row = 0, run = 0; row < rows->count; row++) {
+        run = !rows->divides && repeats_columns(rows, row) ? run + 1 : 1;
+        groups[row] = (uint8_t)(run % COMMON_MULTIPLE);
+        for (int size = 2; run > 1 && size <= MAX_SHARED_ROWS; size++)
+            spared[size] += run % size ? 0 : (size - 1) * length_of(rows, row);
     }
-    return true;
+    for (int size = 2; size <= MAX_SHARED_ROWS; size++)
+        shared = spared[size] > spared[shared] ? size : shared;
+    for (int row = 0; row < rows->count; row++) {
+        bool ends_group = groups[row] % shared == 0;
+        groups[row] = 1;
+        if (ends_group)
+            *(uint8_t *)memset(groups + row + 1 - shared, 0, (size_t)shared) = (uint8_t)shared;
+    }
+    return shared;
 }
 
 static int compare_longer_first(const void *a, const void *b, void *rows)
@@ -26,20 +47,22 @@ static int compare_longer_first(const void *a, const void *b, void *rows)
     return difference ? (difference > 0) - (difference < 0) : first - second;
 }
 
-/* The first of each `shared` rows, longest first and otherwise in order, without the empty ones. */
-int sort_rows(const Rows *rows, int shared, uint16_t *order)
+/* The rows that begin groups of this size, or all, longest first and otherwise in order. Empty ones do not
+ * count. */
+int sort_rows(const Rows *rows, const uint8_t *groups, int shared, uint16_t *order)
 {
     int next[SORTED_LENGTHS + 1] = {0}, total = 0;
-    for (int row = 0; row < rows->count; row += shared)
-        next[MIN(length_of(rows, row), SORTED_LENGTHS)]++;
+    for (int row = 0; row < rows->count; row++)
+        next[MIN(length_of(rows, row), SORTED_LENGTHS)] += !groups || groups[row] == shared;
     int longest = next[SORTED_LENGTHS];
     for (int length = SORTED_LENGTHS; length >= 0; length--) {
         total += next[length];
         next[length] = total - next[length];
     }
     int with_entries = next[0];
-    for (int row = 0; row < rows->count; row += shared)
-        order[next[MIN(length_of(rows, row), SORTED_LENGTHS)]++] = (uint16_t)row;
+    for (int row = 0; row < rows->count; row++)
+        if (!groups || groups[row] == shared)
+            order[next[MIN(length_of(rows, row), SORTED_LENGTHS)]++] = (uint16_t)row;
     qsort_r(order, (size_t)longest, sizeof *order, compare_longer_first, (void *)rows);
     return with_entries;
 }
@@ -133,28 +156,24 @@ Range span_of_columns(const Rows *rows)
     return settings.isa >= ISA_AVX2 ? span_with_avx2(columns, count) : span_of(columns, count);
 }
 
-/* Sets out a block of sorted slices, with room for `more` values. Lanes that have ended read past the last
- * entry.
- */
-bool lay_out_sorted(const Rows *rows, Range span, int shared, int slice_count, size_t more, Pool *pool,
-                    Block *block)
+/* Lanes that have ended read past the last entry. */
+bool lay_out_sorted(const Rows *rows, Room room, Pool *pool, Block *block)
 {
-    bool is_narrow = span.end - span.begin <= NARROW_WIDTH;
-    size_t entries = (size_t)(rows->first[rows->count] - rows->first[0]),
-           positions = entries / (size_t)MAX(shared, 1), values = shared == UNIFORM ? 0 : entries + more;
+    long width = room.span.end - room.span.begin;
+    bool is_narrow = width <= NARROW_WIDTH;
     *block = (Block){is_narrow ? LAYOUT_NARROW : LAYOUT_WIDE,
-                     shared,
+                     room.shared,
                      rows->count,
-                     slice_count,
-                     (int)(span.end - span.begin),
-                     span.begin};
-    block->value_count = (long)values;
+                     room.slice_count,
+                     (int)width,
+                     room.span.begin};
+    block->value_count = room.positions * room.shared + room.constants;
     block->divides = rows->divides;
-    block->slices = pool_get(pool, (size_t)slice_count * sizeof(SortedSlice));
-    block->columns = pool_get(pool, (positions + LANES) * (is_narrow ? 2 : 4));
-    block->values = pool_get(pool, (values + LANES) * (size_t)rows->real_size);
+    block->slices = pool_get(pool, (size_t)room.slice_count * sizeof(SortedSlice));
+    block->columns = pool_get(pool, (size_t)(room.positions + LANES) * (is_narrow ? 2 : 4));
+    block->values = pool_get(pool, (size_t)((block->value_count + LANES) * rows->real_size));
     for (int lane = 0; block->columns && lane < LANES; lane++)
-        set_column(block, (long)positions + lane, span.begin);
+        set_column(block, room.positions + lane, room.span.begin);
     return block->slices && block->columns && block->values;
 }
 
@@ -166,17 +185,18 @@ static bool is_uniform(const Rows *rows)
            memcmp(values, values + rows->real_size, (size_t)((count - 1) * rows->real_size)) == 0;
 }
 
-bool pack_sorted(const Rows *rows, Range span, Pool *pool, Block *block)
+static bool pack_groups(const Rows *rows, const uint8_t *groups, int shared, Range span, Pool *pool,
+                        Block *block)
 {
-    int shared = rows->divides ? 1 : MAX_SHARED_ROWS;
-    while (shared > 1 && !rows_share_columns(rows, shared))
-        shared--;
     uint16_t order[MAX_BLOCK_ROWS];
-    int count = sort_rows(rows, shared, order);
-    shared = shared == 1 && !rows->divides && is_uniform(rows) ? UNIFORM : shared;
-    if (!lay_out_sorted(rows, span, shared, (count + LANES - 1) / LANES, 0, pool, block))
+    int count = sort_rows(rows, groups, shared, order);
+    Room room = {span, (count + LANES - 1) / LANES};
+    for (int i = 0; i < count; i++)
+        room.positions += length_of(rows, order[i]);
+    room.shared = shared == 1 && !rows->divides && is_uniform(rows) ? UNIFORM : shared;
+    if (!lay_out_sorted(rows, room, pool, block))
         return false;
-    for (int lane = 0; shared == UNIFORM && lane < LANES; lane++)
+    for (int lane = 0; room.shared == UNIFORM && lane < LANES; lane++)
         copy_value((char *)block->values, lane, rows, rows->first[0]);
     SortedSlice *slices = (SortedSlice *)block->slices;
     long position = 0;
@@ -185,4 +205,17 @@ bool pack_sorted(const Rows *rows, Range span, Pool *pool, Block *block)
         position = fill_slice(rows, block, &slices[s], position);
     }
     return true;
+}
+
+bool pack_sorted(const Rows *rows, Range span, Pool *pool, Block *block)
+{
+    uint8_t groups[MAX_BLOCK_ROWS];
+    int shared = group_rows(rows, groups);
+    if (!pack_groups(rows, groups, shared, span, pool, block))
+        return false;
+    if (shared == 1 || !memchr(groups, 1, (size_t)rows->count))
+        return true;
+    Block *others = pool_get(pool, sizeof *others);
+    block->later = others;
+    return others && pack_groups(rows, groups, 1, span, pool, others);
 }

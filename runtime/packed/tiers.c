@@ -8,7 +8,7 @@ static Mark pack_task(const Rows *all, const Tiers *tiers, const Task *task, con
     Rows rows = {task->end - task->begin, all->real_size, all->first + skipped, all->columns, all->values};
     Rows constants = {.real_size = all->real_size, .values = tiers->constants};
     uint16_t order[MAX_BLOCK_ROWS];
-    int count = sort_rows(&rows, 1, order);
+    int count = sort_rows(&rows, NULL, 1, order);
     count = tiers->keeps_empty_rows ? rows.count : count;
     for (int at = 0; at < count; at += LANES, mark.slice++) {
         SortedSlice slice = slice_of(&rows, order + at, MIN(LANES, count - at));
@@ -53,8 +53,9 @@ bool pack_tiers(const Rows *rows, const Tiers *tiers, Pool *pool, Block *block)
     for (int task = 0; task < tiers->task_count; task++)
         most_slices += (tiers->tasks[task].end - tiers->tasks[task].begin + LANES - 1) / LANES;
     Range span = rows->first[rows->count] > rows->first[0] ? span_of_columns(rows) : (Range){0};
-    if (!lay_out_sorted(rows, span, 1, most_slices,
-                        (size_t)most_slices * LANES * (size_t)tiers->constant_count, pool, block))
+    Room room = {span, most_slices, 1, rows->first[rows->count] - rows->first[0],
+                 (long)most_slices * LANES * tiers->constant_count};
+    if (!lay_out_sorted(rows, room, pool, block))
         return false;
     tiers->marks[0] = (Mark){0};
     for (int task = 0; task < tiers->task_count; task++)

@@ -46,8 +46,9 @@ struct Block {
     int row_count, slice_count, width; /* `width` spans the columns */
     long first_column, value_count;
     const void *slices, *columns, *values; /* `columns` are Steps for LAYOUT_OFFSETS */
-    const Block *later; /* the same rows' entries in the next strip of columns; then no row is empty */
-    bool divides;       /* the operands by the values; only in sorted slices with one row to a lane */
+    const Block *later;                    /* other rows, or the next strip of columns */
+    bool has_strips; /* so that the later blocks go on with its sums; then no row is empty */
+    bool divides;    /* the operands by the values; only in sorted slices with one row to a lane */
 };
 
 /* A place in a block of sorted slices. */

@@ -218,9 +218,9 @@ static void multiply(const Block *block, const void *operand, const void *from, 
         [LAYOUT_OFFSETS] = {NULL, multiply_offsets},
         [LAYOUT_NARROW] = {multiply_2_0, multiply_2_1, multiply_2_2, multiply_2_3, multiply_2_4},
         [LAYOUT_WIDE] = {multiply_4_0, multiply_4_1, multiply_4_2, multiply_4_3, multiply_4_4}};
-    if (block->later && !from)
+    if (block->has_strips && !from)
         from = memset(sums, 0, (size_t)block->row_count * sizeof(Real));
-    else if (block->later && from != sums)
+    else if (block->has_strips && from != sums)
         from = memcpy(sums, from, (size_t)block->row_count * sizeof(Real));
     for (; block; block = block->later)
         (block->divides ? divide : versions[block->layout][block->shared_rows])(

@@ -45,13 +45,14 @@ static char *fenced_vector(long count)
 static void make_rows(int kind, int count, int shared, int width)
 {
     long at = 0;
-    for (int row = 0; row < count; first[++row] = at) {
-        long length = row % shared      ? first[row] - first[row - 1]
+    for (int row = 0, repeats = 0; row < count; first[++row] = at) {
+        repeats = row && (kind == STRIPS ? random_below(2) : random_below(30)) ? (repeats + 1) % shared : 0;
+        long length = repeats           ? first[row] - first[row - 1]
                       : kind == STENCIL ? 5
                       : kind == STRIPS  ? 200 + random_below(200)
                                         : random_below(random_below(40) ? 9 : 400);
         for (long k = 0; k < length; k++) {
-            long column = row % shared      ? columns[at - length]
+            long column = repeats           ? columns[at - length]
                           : kind == STENCIL ? row + (k - 2) * labs(k - 2)
                           : kind == STRIPS
                               ? (k * 1000 + random_below(1000)) * width / length / 1000 / (row % 50 ? 1 : 3)
@@ -84,7 +85,9 @@ static bool is_nan_at(const void *array, int at)
 
 static Block check_product(int kind)
 {
-    int shared = kind < PAIRS ? 1 : kind - PAIRS + 2,
+    int shared = kind == STRIPS ? 1 + (size == 4)
+                 : kind < PAIRS ? 1
+                                : kind - PAIRS + 2,
         count = shared * (1 + (int)random_below(MOST_ROWS / shared));
     int width = kind == STENCIL ? count : kind == FAR_APART ? WIDE : kind == STRIPS ? 12000 : NARROW;
     double expected[MOST_ROWS];
@@ -127,10 +130,10 @@ START_TEST(equals_the_plain_loop)
         has_specials = trial & 2;
         is_exact = trial & 4;
         Block block = check_product(kind);
-        as_meant += (block.later != NULL) == (kind == STRIPS) && block.layout == layout &&
-                    block.shared_rows == (kind == ALIKE  ? UNIFORM
-                                          : kind < PAIRS ? 1
-                                                         : kind - PAIRS + 2);
+        as_meant += block.has_strips == (kind == STRIPS) && block.layout == layout &&
+                    (kind == STRIPS || block.shared_rows == (kind == ALIKE  ? UNIFORM
+                                                             : kind < PAIRS ? 1
+                                                                            : kind - PAIRS + 2));
     }
     ck_assert_int_gt(as_meant, kind == STRIPS ? 32 : 48);
     ck_assert_uint_eq(memory_in_use(), 0);
