@@ -5,7 +5,7 @@ loops := bench/width/loops.c bench/width/loops.h
 tool := build/splift build/splift-analyser
 types = -DREAL=$(firstword $(subst -, ,$*)) -DINDEX=$(lastword $(subst -, ,$*))
 # A short loop that straddles two cache lines can take twice as long, whichever build it is in.
-compile = -falign-loops=64 $(types) -DLOOPS=$(basename $(@F))_loops -c $< -o $@
+compile = -falign-functions=64 -falign-loops=32 $(types) -DLOOPS=$(basename $(@F))_loops -c $< -o $@
 native := -O3 -march=native -ffp-contract=off
 
 all: $(programs)
