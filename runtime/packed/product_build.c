@@ -7,7 +7,13 @@
 #include <string.h>
 #include <xmmintrin.h>
 
-enum { ENTRIES_PER_PANEL = 48 << 10, LEAST_PANELS = 16, PANEL_UNIT = 96, COST_PER_ROW = 2 };
+enum {
+    ENTRIES_PER_PANEL = 48 << 10,
+    LEAST_PANELS = 16,
+    PANEL_UNIT = 96,
+    COST_PER_ROW = 2,
+    COST_PER_GATHERED_ENTRY = 2
+};
 
 bool list_for_packing(Builder *builder, int part, Range blocks)
 {
@@ -32,8 +38,12 @@ static bool number_elements(int32_t *numbers, const long *addresses, long count,
 
 bool pack_panel(Builder *builder, int part, Panel *panel, const Rows *rows)
 {
-    panel->cost_before = rows->first[rows->count] - rows->first[0] + (long)COST_PER_ROW * rows->count;
-    return pack_rows(rows, &builder->product->pools[part], &builder->scratch[part].packing, &panel->block);
+    bool is_packed =
+        pack_rows(rows, &builder->product->pools[part], &builder->scratch[part].packing, &panel->block);
+    long per_entry = panel->block.layout == LAYOUT_OFFSETS ? 1 : COST_PER_GATHERED_ENTRY;
+    panel->cost_before =
+        per_entry * (rows->first[rows->count] - rows->first[0]) + (long)COST_PER_ROW * rows->count;
+    return is_packed;
 }
 
 static bool build_gather_panel(Builder *builder, int part, long number)
