@@ -4,7 +4,8 @@
 #include "runtime/policy.h"
 
 enum { FIRST_TRIAL = 12, CALLS_PER_WAY = 3, GROWTH = 4, SMALLEST_CLASS = 9 };
-static const double CLEARLY = 0.9;
+/* An original that writes draws the vectors to one core, at a cost to the loops after it. */
+static const double CLEARLY = 0.9, CLEARLY_IF_WRITING = 0.7;
 
 static bool is_plain_map(const Call *call)
 {
@@ -29,7 +30,9 @@ bool trial_wants_original(Call *call)
     if (step == 0)
         trial->pace[false] = trial->pace[true] = 0;
     if (step == 2L * CALLS_PER_WAY) {
-        trial->prefers_original = CLEARLY * trial->pace[true] > trial->pace[false];
+        trial->prefers_original =
+            (has_trait(call, AT(writes_memory)) ? CLEARLY_IF_WRITING : CLEARLY) * trial->pace[true] >
+            trial->pace[false];
         trial->next = GROWTH * trial->calls;
     }
     if (step < 0 || step >= 2L * CALLS_PER_WAY)

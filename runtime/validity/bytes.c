@@ -24,7 +24,7 @@ UNCHECKED __attribute__((target("avx2"))) static bool compare_wide(const char *a
     return compare(a, b, size);
 }
 
-UNCHECKED static bool compare_here(const char *a, const char *b, long size)
+UNCHECKED bool bytes_are_equal(const char *a, const char *b, long size)
 {
     return settings.isa >= ISA_AVX2 ? compare_wide(a, b, size) : compare(a, b, size);
 }
@@ -40,15 +40,18 @@ static void compare_part(void *context, int part)
 {
     Comparison *all = context;
     Range share = even_share(all->size, part, all->parts);
-    if (!compare_here(all->a + share.begin, all->b + share.begin, share.end - share.begin))
+    Range bytes = {(long)all->a + share.begin, (long)all->a + share.end};
+    if (!pages_are_readable(pages_around(bytes)) ||
+        !bytes_are_equal(all->a + share.begin, all->b + share.begin, share.end - share.begin))
         all->differ = true;
 }
 
 /* Each thread compares about the indices that it then runs on. */
-bool bytes_are_equal(const char *a, const char *b, long size)
+bool bytes_are_as_copied(Range bytes, const char *copy)
 {
     enum { BYTES_PER_OPERATION = 4 };
-    Comparison all = {a, b, size, parts_for(size / BYTES_PER_OPERATION)};
+    long size = bytes.end - bytes.begin;
+    Comparison all = {(const char *)bytes.begin, copy, size, parts_for(size / BYTES_PER_OPERATION)};
     team_run(all.parts, compare_part, &all);
     return !all.differ;
 }

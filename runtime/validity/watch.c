@@ -45,11 +45,6 @@ long ranges_merge(Range *ranges, long count, long gap)
     return kept;
 }
 
-static Range pages_around(Range bytes)
-{
-    return (Range){bytes.begin & -PAGE, (bytes.end + PAGE - 1) & -PAGE};
-}
-
 Range pages_within(Range bytes)
 {
     Range pages = {(bytes.begin + PAGE - 1) & -PAGE, bytes.end & -PAGE};
@@ -130,7 +125,7 @@ static bool piece_is_unchanged(const Piece *piece)
 {
     Range outer = pages_around(piece->bytes), runs[3];
     if (piece->tracked.begin == piece->tracked.end)
-        return pages_are_readable(outer) && copy_is_current(piece);
+        return bytes_are_as_copied(piece->bytes, piece->copy);
     int count = written_runs(outer, runs, 3);
     long reported = 0;
     for (int i = 0; i < count; i++) {

@@ -5,6 +5,7 @@
 
 /* bytes.c */
 bool bytes_are_equal(const char *a, const char *b, long size) PRIVATE(bytes_are_equal);
+bool bytes_are_as_copied(Range bytes, const char *copy) PRIVATE(bytes_are_as_copied); /* and still mapped */
 void copy_unchecked(char *to, const char *from, long size) PRIVATE(copy_unchecked);
 
 /* Sorts and merges ranges that lie at most `gap` apart. Returns how many remain. */
@@ -27,6 +28,11 @@ void watch_in_child(void) PRIVATE(watch_in_child);
 
 /* pages.c: the kernel's side. All ranges are whole pages. */
 enum { PAGE = 4096, MOST_RUNS = 12 };
+
+static inline Range pages_around(Range bytes)
+{
+    return (Range){bytes.begin & -PAGE, (bytes.end + PAGE - 1) & -PAGE};
+}
 
 /* Whether writes to `inner`, which lies in `outer`, can be tracked. Prepares that. */
 bool pages_enrol(Range outer, Range inner) PRIVATE(pages_enrol);
