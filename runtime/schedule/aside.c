@@ -26,7 +26,7 @@ char *swept_vector(const Call *call)
 static bool stretch_is_readable(Call *call, const Stretch *stretch)
 {
     long begin = stretch->size ? base_of(call, stretch->access) + stretch->offset : 0;
-    return !stretch->size || pages_are_readable((Range){begin & -PAGE, begin + stretch->size});
+    return !stretch->size || pages_are_readable(pages_around((Range){begin, begin + stretch->size}));
 }
 
 bool tape_holds(Call *call)

@@ -35,10 +35,10 @@ void map_fresh_outputs(const Call *call)
             continue;
         Vector vector = {pages_within((Range){call->first[k], call->first[k] + call->end * size_of(call, k)}),
                          parts_for(call->end)};
+        /* Pages that have only been read are copied here, where the workers soon sleep undisturbed. */
         if (is_fresh(vector.pages))
             team_run(vector.parts, map_part, &vector);
-        else if (!call->site->statistics
-                      .fast) /* it may have only been read; the workers soon sleep, undisturbed */
+        else if (!call->site->statistics.fast)
             map_part(&(Vector){vector.pages, 1}, 0);
     }
 }

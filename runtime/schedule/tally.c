@@ -19,11 +19,9 @@ static void keep_old(void *context, int part)
 {
     (void)context;
     long size = tally.call->code->AT(real_size);
-    char *first = tally.vector + even_share(tally.call->end, part, tally.parts).begin * size;
-    memcpy((char *)((long)first + aside.AT(to_old)), first,
-           (size_t)((even_share(tally.call->end, part, tally.parts).end -
-                     even_share(tally.call->end, part, tally.parts).begin) *
-                    size));
+    Range share = even_share(tally.call->end, part, tally.parts);
+    char *first = tally.vector + share.begin * size;
+    memcpy((char *)((long)first + aside.AT(to_old)), first, (size_t)((share.end - share.begin) * size));
 }
 
 bool tally_begin(Call *call, int parts)
@@ -32,9 +30,10 @@ bool tally_begin(Call *call, int parts)
     long bytes = call->end * call->code->AT(real_size), work[MAX_PARTS];
     char *copies = buffer_reserve(&space, 2 * (size_t)bytes);
     tally = (Tally){call, NULL, parts, swept_vector(call)};
-    for (int part = 0; part < parts; part++)
-        work[part] = even_share(tally.call->end, part, tally.parts).end -
-                     even_share(tally.call->end, part, tally.parts).begin;
+    for (int part = 0; part < parts; part++) {
+        Range share = even_share(call->end, part, parts);
+        work[part] = share.end - share.begin;
+    }
     if (!copies || !(tally.sums = sums_begin(call, parts, work, STEP)))
         return false;
     aside.AT(to_old) = (long)copies - (long)tally.vector;
@@ -47,10 +46,9 @@ bool tally_begin(Call *call, int parts)
 static void add_part(void *context, int part)
 {
     (void)context;
-    for (long at = even_share(tally.call->end, part, tally.parts).begin;
-         at < even_share(tally.call->end, part, tally.parts).end; at += STEP) {
-        Job job = {.AT(lo) = at,
-                   .AT(hi) = MIN(at + STEP, even_share(tally.call->end, part, tally.parts).end)};
+    Range share = even_share(tally.call->end, part, tally.parts);
+    for (long at = share.begin; at < share.end; at += STEP) {
+        Job job = {.AT(lo) = at, .AT(hi) = MIN(at + STEP, share.end)};
         sums_prepare(tally.sums, part, &job);
         tuned(tally.call->code->AT(finish))(tally.call->slots, &job);
         sums_collect(tally.sums, part, &job);

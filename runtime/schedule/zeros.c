@@ -13,7 +13,7 @@
 int __splift_is_readable(__splift_extent *known, long address)
 {
     enum { AHEAD = 64 * PAGE, FARTHEST = 4096 * PAGE };
-    Range page = {address & -PAGE, (address + (long)sizeof(Slot) + PAGE - 1) & -PAGE};
+    Range page = pages_around((Range){address, address + (long)sizeof(Slot)});
     if (address < PAGE || address >= 1L << 56)
         return false;
     bool is_above = address > known->AT(last);

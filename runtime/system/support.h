@@ -24,8 +24,7 @@ static inline bool range_is_empty(Range range)
 
 static inline void range_widen(Range *hull, Range range)
 {
-    *hull =
-        hull->begin < hull->end ? (Range){MIN(hull->begin, range.begin), MAX(hull->end, range.end)} : range;
+    *hull = range_is_empty(*hull) ? range : (Range){MIN(hull->begin, range.begin), MAX(hull->end, range.end)};
 }
 
 /* One of `parts` nearly equal shares of the numbers below `count`. */
